@@ -1,0 +1,7 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+/** A path inside the installed package, from the source tree and the build alike. */
+export function packagePath(...parts: string[]): string {
+  return join(dirname(createRequire(import.meta.url).resolve("reprise-bot/package.json")), ...parts);
+}

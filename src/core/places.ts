@@ -1,0 +1,87 @@
+export const PLATFORMS = ["slack", "discord", "telegram", "web", "terminal"] as const;
+export type Platform = (typeof PLATFORMS)[number];
+
+/** `slack:U123`, or `operator`. Identities on different platforms are different people. */
+export type PersonId = string;
+
+/** Whoever runs the command line, the terminal chat or the dashboard. */
+export const OPERATOR: PersonId = "operator";
+
+export function personId(platform: Platform, userId: string): PersonId {
+  return `${platform}:${userId}`;
+}
+
+export function isPlatform(name: string): name is Platform {
+  return (PLATFORMS as readonly string[]).includes(name);
+}
+
+/** Null for the operator, who belongs to no chat platform. */
+export function platformOf(person: PersonId): Platform | null {
+  const prefix = person.slice(0, person.indexOf(":"));
+  return isPlatform(prefix) ? prefix : null;
+}
+
+export function userIdOf(person: PersonId): string {
+  return person.slice(person.indexOf(":") + 1);
+}
+
+/** A channel or DM, or one thread in it. What a thread id means is the adapter's business. */
+export interface Place {
+  platform: Platform;
+  channel: string;
+  thread?: string;
+}
+
+export interface MessageRef {
+  place: Place;
+  id: string;
+}
+
+export function topLevel({ platform, channel }: Place): Place {
+  return { platform, channel };
+}
+
+export function channelKey(place: Place): string {
+  return `${place.platform}:${place.channel}`;
+}
+
+export function placeKey(place: Place): string {
+  return place.thread === undefined ? channelKey(place) : `${channelKey(place)}/${place.thread}`;
+}
+
+/** The inverse of `placeKey` and `channelKey`. */
+export function placeOfKey(key: string): Place {
+  const [, platform, channel = "", thread] = /^([a-z]+):([^/]*)(?:\/(.*))?$/s.exec(key) ?? [];
+  return { platform: platform as Platform, channel, ...(thread === undefined ? {} : { thread }) };
+}
+
+export function sameChannel(a: Place, b: Place): boolean {
+  return a.platform === b.platform && a.channel === b.channel;
+}
+
+/** The conversation in which something was asked. */
+export interface Origin {
+  /** Where an answer goes: the request's thread. */
+  place: Place;
+  /** Where scheduled results go: the top level of that channel, DM or forum topic. */
+  top: Place;
+  /** A one-to-one conversation with the bot. */
+  direct: boolean;
+}
+
+export type ChatTarget = { kind: "chat"; place: Place; name?: string } | { kind: "dm"; person: PersonId };
+export type Target = ChatTarget | { kind: "webhook"; url: string } | { kind: "none" };
+
+/** A target as `--to` spells it. */
+export function targetKey(target: Target): string {
+  switch (target.kind) {
+    case "chat":
+      return placeKey(target.place);
+    case "dm":
+      return `dm:${target.person}`;
+    case "webhook":
+      return target.url;
+    case "none":
+      return "none";
+  }
+}

@@ -1,0 +1,61 @@
+import type { Json, JsonObject } from "./json.ts";
+import type { Message } from "./message.ts";
+import type { PersonId } from "./places.ts";
+
+interface Asking {
+  prompt: string;
+  /** What the person decides on, shown under the prompt exactly as given. */
+  shown?: Message;
+  /** Who may answer instead of the flow's owner. Admins always may. */
+  approvers?: PersonId[];
+  /** The person who asked for the work may not be the one who approves it. */
+  notRequester?: boolean;
+  remindAfterMs?: number;
+  expiresAfterMs?: number;
+  /** Ask by DM, because `shown` holds something that the conversation may not see. */
+  confidential?: boolean;
+}
+
+export interface ApprovalQuestion extends Asking {
+  kind: "approval";
+  /** Lobster's envelope fields. */
+  items?: Json[];
+  preview?: string;
+  /** Set when the approval guards one effect, whose exact target and payload it then binds to. */
+  effect?: {
+    target: string;
+    payloadHash: string;
+    /** The text that Edit starts from. Without it there is no Edit. */
+    editable?: string;
+    /** Whether Always allow is on offer. */
+    grantable?: boolean;
+  };
+}
+
+export interface InputQuestion extends Asking {
+  kind: "input";
+  schema: JsonObject;
+  subject?: Json;
+  defaults?: Json;
+}
+
+/** Work whose result is unknown: Run again or Skip. */
+export interface DoubtQuestion extends Asking {
+  kind: "doubt";
+}
+
+export type Question = ApprovalQuestion | InputQuestion | DoubtQuestion;
+
+/** An answer that lets the flow go on. Reject, cancel and expiry end it instead, so steps never see them. */
+export type Answer = { by: PersonId } & (
+  | { kind: "approved" }
+  | { kind: "edited"; text: string }
+  | { kind: "input"; value: Json }
+  | { kind: "again" }
+  | { kind: "skip" }
+);
+
+export type AnswerTo<Q extends Question> = Extract<
+  Answer,
+  { kind: { approval: "approved" | "edited"; input: "input"; doubt: "again" | "skip" }[Q["kind"]] }
+>;
