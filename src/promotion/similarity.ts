@@ -1,0 +1,133 @@
+import { isChitChat, type Reading, readRequest, type Term } from "./wording/reading.ts";
+import { slipBetween } from "./wording/spelling.ts";
+
+/** A score at or over this means that one automation would serve both requests. */
+export const SAME_REQUEST = 0.5;
+
+const WEIGHT: Record<Term["role"], number> = {
+  name: 1,
+  concept: 1,
+  qualifier: 0.8,
+  action: 0.8,
+  unknown: 0.7,
+  character: 0.4,
+  weakAction: 0.3,
+  framing: 0.35,
+};
+
+/** Periods that a request with no period is taken to mean. */
+const USUAL_PERIODS = new Set(["today", "yesterday", "this_week", "this_month"]);
+
+function isTypo(a: Term, b: Term): boolean {
+  if (a.role === "name" || b.role === "name" || (a.role !== "unknown" && b.role !== "unknown")) return false;
+  const slip = slipBetween(a.spelling, b.spelling);
+  const length = Math.max(a.spelling.length, b.spelling.length);
+  if (slip === null) return false;
+  if (slip === "swapped" || slip === "doubled") return length >= 3;
+  if (a.spelling[0] !== b.spelling[0]) return false;
+  // One letter is all that tells Mario from Maria, or Julia from Julian.
+  if (a.role === "unknown" && b.role === "unknown" && a.marked && b.marked) return length >= 7;
+  return length >= (slip === "replaced" ? 6 : 4);
+}
+
+function sameTerm(a: Term, b: Term): boolean {
+  if (a.id && b.id) return a.id === b.id;
+  if (a.role === "name" || b.role === "name") return a.spelling === b.spelling;
+  return a.meaning === b.meaning || a.spelling === b.spelling || isTypo(a, b);
+}
+
+/** The terms of `terms` that `others` lacks, counting "time sheet" as "timesheet". */
+function lacking(terms: Term[], others: Term[]): Term[] {
+  const joins = (list: Term[], at: number): string => `${list[at]?.spelling}${list[at + 1]?.spelling}`;
+  return terms.filter(
+    (term, at) =>
+      !others.some((other) => sameTerm(term, other)) &&
+      !others.some(({ spelling }, otherAt) =>
+        spelling.length > term.spelling.length
+          ? spelling.includes(term.spelling) && (spelling === joins(terms, at) || spelling === joins(terms, at - 1))
+          : term.spelling.startsWith(spelling) && term.spelling === joins(others, otherAt),
+      ),
+  );
+}
+
+function weightOf(terms: Term[]): number {
+  return terms.reduce((sum, term) => sum + WEIGHT[term.role], 0);
+}
+
+function framesDiffer(a: Reading, b: Reading): boolean {
+  if (a.negations !== b.negations) return true;
+  if (a.addressee && b.addressee && !a.addressee.id === !b.addressee.id) {
+    if ((a.addressee.id ?? a.addressee.text) !== (b.addressee.id ?? b.addressee.text)) return true;
+  }
+  if (a.period && b.period) return a.period !== b.period;
+  return !USUAL_PERIODS.has(a.period ?? b.period ?? "today");
+}
+
+/** "Staging to production" against "production to staging". */
+function isReversed(a: Reading, b: Reading): boolean {
+  const turned = (one: Reading, other: Reading): boolean =>
+    one.terms.some(
+      (term) =>
+        term.destination &&
+        term.role !== "weakAction" &&
+        other.terms.some((match) => !match.destination && sameTerm(term, match)),
+    );
+  return turned(a, b) && turned(b, a);
+}
+
+/** Whether the words that only one request has leave it the same request as `other`. */
+function addsNothing(extra: Term[], other: Reading, shared: number): boolean {
+  const subjects = extra.filter((term) => term.role !== "weakAction");
+  if (subjects.length < extra.length && other.looking && !other.terms.some(({ role }) => role === "action"))
+    return false;
+  if (subjects.some((term) => term.marked || ["name", "action", "qualifier"].includes(term.role))) return false;
+  // A stray word is let through only beside much that agrees, and a word of known meaning needs more of it.
+  return weightOf(subjects) <= 1 && weightOf(subjects) * 2.4 <= shared;
+}
+
+export function compareReadings(a: Reading, b: Reading): number {
+  const [onlyA, onlyB] = [lacking(a.terms, b.terms), lacking(b.terms, a.terms)];
+  const [wholeA, wholeB] = [weightOf(a.terms), weightOf(b.terms)];
+  const shared = Math.max(0, Math.min(wholeA - weightOf(onlyA), wholeB - weightOf(onlyB)));
+  if (shared < 0.01) return 0;
+  const overlap = Math.min(1, shared / Math.sqrt(wholeA * wholeB));
+
+  const [extraA, extraB] = [onlyA, onlyB].map((terms) => terms.filter(({ role }) => role !== "framing")) as [
+    Term[],
+    Term[],
+  ];
+  const substituted = extraA.length > 0 && extraB.length > 0;
+  const same =
+    !substituted &&
+    !framesDiffer(a, b) &&
+    !isReversed(a, b) &&
+    addsNothing(extraA, b, shared) &&
+    addsNothing(extraB, a, shared) &&
+    (overlap > 0.99 || !(isChitChat(a) || isChitChat(b)));
+  return same ? SAME_REQUEST + overlap * (1 - SAME_REQUEST) : overlap * (SAME_REQUEST - 0.01);
+}
+
+/** From 0 to 1. At 0.5 and over the two are the same request; under it, the score says how related they are. */
+export function requestSimilarity(a: string, b: string): number {
+  if (a.trim() !== "" && a.trim().toLowerCase() === b.trim().toLowerCase() && !a.includes("://")) return 1;
+  return compareReadings(readRequest(a), readRequest(b));
+}
+
+export interface Asked {
+  text: string;
+  /** Names the action and arguments that served the request. */
+  plan?: string | null;
+}
+
+/** A test for "the same request as this one". Where both have a plan, the plans decide. */
+export function sameRequestAs(request: Asked): (other: Asked) => boolean {
+  let reading: Reading | undefined;
+  const verdicts = new Map([[request.text, true]]);
+  return (other) => {
+    if (request.plan && other.plan) return request.plan === other.plan;
+    reading ??= readRequest(request.text);
+    const same = verdicts.get(other.text) ?? compareReadings(reading, readRequest(other.text)) >= SAME_REQUEST;
+    verdicts.set(other.text, same);
+    return same;
+  };
+}

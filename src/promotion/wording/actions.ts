@@ -1,0 +1,85 @@
+import type { Entry } from "./fillers.ts";
+
+/** Verbs that are often left unsaid: "post the summary" is "summarize". They differ from each other and from looking. */
+export const WEAK_ACTIONS: Entry[] = [
+  [
+    "send sent post share forward deliver drop_in announce shoot",
+    "envoie envoyer envoi poste publie partage transmets transmettre",
+    "发 发送 发出 分享 转发 推送 发布",
+  ],
+  [
+    "write wrote draft compose prepare create generate make produce put_together write_up set_up setup spin_up compile whip_up",
+    "redige ecris ecrire prepare cree creer genere brouillon",
+    "写 起草 撰写 草拟 生成 创建 新建 准备 整理 建",
+  ],
+  [
+    "run ran execute trigger launch kick_off start begin fire_off perform",
+    "lance execute demarre declenche",
+    "运行 执行 跑 启动 触发",
+  ],
+];
+
+/** Verbs that change what is done. */
+export const ACTIONS: Entry[] = [
+  [
+    `summarize summarise summary recap digest tldr sum_up rundown overview gist catch_me_up catch_up brief_me roundup round_up
+     highlights what_happened what_went_on what_did_i_miss fill_me_in synopsis wrap_up condense`,
+    "resume recap recapitule recapitulatif synthese synthetise s_est_il_passe s_est_passe",
+    "总结 摘要 汇总 概括 归纳 概述 小结 发生了什么",
+  ],
+  ["remind reminder nudge ping chase poke prod", "rappelle rappel rappeler", "提醒 催 催促"],
+  ["notify alert_me warn inform", "previens notifie avertis", "通知"],
+  [
+    "delete remove erase drop wipe destroy trash discard get_rid_of",
+    "supprime efface retire suppression",
+    "删除 删 删掉 移除",
+  ],
+  [
+    "clear purge flush clean clean_up cleanup prune empty tidy tidy_up clear_out",
+    "vide nettoie purge",
+    "清理 清空 清除 清",
+  ],
+  ["archive", "archive", "归档"],
+  ["backup back_up snapshot", "sauvegarde", "备份"],
+  ["restore recover", "restaure", "恢复 还原"],
+  ["restart reboot relaunch", "redemarre", "重启 重新启动"],
+  ["rerun re_run retry retrigger", "relance", "重跑 重试"],
+  ["stop halt kill terminate shut_down shutdown abort quit", "arrete stoppe cesse tue", "停止 停 停掉 终止"],
+  ["pause suspend snooze", "suspends", "暂停"],
+  ["resume unpause", "reprends", "继续"],
+  ["cancel cancelled canceled cancellation call_off", "annule annulation resiliation resilie", "取消"],
+  ["enable turn_on switch_on activate", "activer active", "启用 开启 打开"],
+  ["disable turn_off switch_off deactivate", "desactive", "禁用 停用 关掉"],
+  ["lock freeze", "verrouille", "锁定 锁"],
+  ["unlock unfreeze", "deverrouille", "解锁"],
+  ["close closed resolve resolved", "ferme clos cloture resolu", "关闭 解决"],
+  ["reopen", "rouvre", "重开"],
+  ["approve approval approved accept accepted sign_off granted", "approuve valide accepte", "批准 审批"],
+  ["reject decline deny denied refuse", "rejette refuse", "拒绝 驳回"],
+  ["merge", "fusionne", "合并"],
+  ["deploy deployment roll_out rollout", "deploie deploiement deployer", "部署 上线"],
+  ["rollback roll_back revert undo", "retour_arriere", "回滚 撤销"],
+  ["upgrade bump", "mets_a_niveau", "升级"],
+  ["downgrade", "retrograde", "降级"],
+  ["refresh sync synchronize synchronise reload", "synchronise actualise rafraichis", "同步 刷新"],
+  ["export download dump", "exporte telecharge", "导出 下载"],
+  ["import", "importe", "导入"],
+  ["upload", "televerse", "上传"],
+  ["translate translation", "traduis traduire traduction", "翻译 译"],
+  ["compare diff difference comparison differ", "compare comparaison difference", "比较 对比"],
+  ["add append insert", "ajoute", "添加 加"],
+  ["move transfer rollover roll_over rolling_over migrate", "deplace transfere", "移动 迁移 转移"],
+  ["copy duplicate clone", "copie", "复制"],
+  ["rename", "renomme", "重命名"],
+  ["change replace replacement swap switch edit modify rotate", "change remplace modifie", "修改 更换 替换"],
+  ["book reserve reservation booking", "reserve reservation", "预订 预约 订"],
+  ["buy bought purchase", "achete", "购买 买"],
+  ["invite invitation", "invite", "邀请"],
+  ["fix repair mend", "corrige repare", "修复"],
+  ["increase raise improve improvement boost better higher build_up scale_up", "augmente ameliore", "提高 增加 扩容"],
+  ["decrease reduce lower scale_down hurt", "diminue reduis baisse", "降低 减少 缩容"],
+  ["explain define meaning", "explique", "解释"],
+  ["mute silence"],
+  ["renew renewal", "renouvelle", "续费 续期"],
+  ["reset", "reinitialise", "重置"],
+];
