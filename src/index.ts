@@ -1,0 +1,2 @@
+export { findHabits, type Habit } from "./promotion/habits.ts";
+export { requestSimilarity } from "./promotion/similarity.ts";
