@@ -1,0 +1,53 @@
+import { isValidSlackRequest } from "@slack/bolt";
+import { isRecord } from "../../core/json.ts";
+import type { Reply } from "./intake.ts";
+
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
+
+/** Answers one POST from Slack: an event, a click, a command, or the check that the address is ours. */
+export async function answerRequest(
+  request: Request,
+  signingSecret: string,
+  handle: (body: unknown) => Promise<Reply>,
+): Promise<Response> {
+  const raw = await readBody(request);
+  if (raw === null) return new Response("The request is over 2 MB.", { status: 413 });
+  const headers = {
+    "x-slack-signature": request.headers.get("x-slack-signature") ?? "",
+    "x-slack-request-timestamp": Number(request.headers.get("x-slack-request-timestamp")),
+  };
+  if (!isValidSlackRequest({ signingSecret, body: raw, headers })) {
+    return new Response("The signature is wrong or stale: check SLACK_SIGNING_SECRET and the clock.", { status: 401 });
+  }
+  const body = decode(raw, request.headers.get("content-type") ?? "");
+  if (!isRecord(body)) return new Response("The body is not a Slack payload.", { status: 400 });
+  if (body.type === "url_verification") return Response.json({ challenge: body.challenge });
+  try {
+    const reply = await handle(body);
+    return reply ? Response.json(reply) : new Response(null, { status: 200 });
+  } catch {
+    return new Response("The event could not be stored.", { status: 503 });
+  }
+}
+
+async function readBody(request: Request): Promise<string | null> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+/** Events are JSON, commands are a form, and clicks are JSON in a form's `payload` field. */
+function decode(raw: string, contentType: string): unknown {
+  const form = contentType.includes("urlencoded") ? Object.fromEntries(new URLSearchParams(raw)) : null;
+  if (form && form.payload === undefined) return form;
+  try {
+    return JSON.parse(form?.payload ?? raw);
+  } catch {
+    return null;
+  }
+}
