@@ -1,0 +1,106 @@
+import { UserError } from "../../core/errors.ts";
+import type { Finding } from "../../core/finding.ts";
+import type { Outbound } from "../../core/inbound.ts";
+import { type MessageRef, type PersonId, type Place, userIdOf } from "../../core/places.ts";
+import type { SendResult } from "../../core/sending.ts";
+import type { AdapterHost, ChannelInfo, ChatAdapter, History, HistoryRange, PersonInfo } from "../adapter.ts";
+import { reading } from "../refusal.ts";
+import { check } from "./check.ts";
+import { TelegramClient } from "./client.ts";
+import { Directory } from "./directory.ts";
+import { Inbox } from "./inbox.ts";
+import { Listener } from "./listener.ts";
+import { messageLink, placeOf, spotOf } from "./places.ts";
+import { Presses } from "./presses.ts";
+import { Reader } from "./reader.ts";
+import { Sender } from "./sender.ts";
+import { readSettings, type Settings, WEBHOOK_PATH } from "./settings.ts";
+
+/** There is no `lookUp`: the Bot API has neither a history call nor an idempotency key. */
+export class TelegramAdapter implements ChatAdapter {
+  readonly platform = "telegram";
+  readonly exclusive: boolean;
+  /** A chat's limit. A group's is lower, and its 429s say how long to wait. */
+  readonly postGapMs = 1000;
+  readonly webhook?: ChatAdapter["webhook"];
+
+  private readonly settings: Settings;
+  private readonly client: TelegramClient;
+  private readonly directory: Directory;
+  private readonly presses: Presses;
+  private readonly listener: Listener;
+  private readonly sender: Sender;
+  private readonly reader: Reader;
+
+  constructor(env: NodeJS.ProcessEnv, host: AdapterHost) {
+    const settings = readSettings(env);
+    if (!settings) throw new UserError("Telegram is not set up. Set TELEGRAM_BOT_TOKEN to the token from @BotFather.");
+    this.settings = settings;
+    this.client = new TelegramClient(settings);
+    this.directory = new Directory(host);
+    this.presses = new Presses(this.client);
+    const inbox = new Inbox(host, this.client, this.directory, this.presses);
+    this.listener = new Listener(host, this.client, inbox, settings.webhook);
+    this.sender = new Sender(host, this.client, this.directory, this.presses);
+    this.reader = new Reader(host, this.client, this.directory);
+    this.exclusive = !settings.webhook;
+    if (settings.webhook) this.webhook = { path: WEBHOOK_PATH, handle: (request) => this.listener.handle(request) };
+  }
+
+  async connect(): Promise<void> {
+    await reading(() => this.client.me());
+  }
+
+  async listen(): Promise<void> {
+    this.listener.start();
+  }
+
+  stopListening(): Promise<void> {
+    return this.listener.stop();
+  }
+
+  async close(): Promise<void> {
+    await this.listener.stop();
+    await this.presses.release();
+  }
+
+  send(outbound: Outbound): Promise<SendResult> {
+    return this.sender.send(outbound);
+  }
+
+  async showProgress(place: Place): Promise<void> {
+    const { chat, topic } = spotOf(place);
+    const payload = { chat_id: chat, message_thread_id: topic, action: "typing" } as const;
+    await this.client.call((api, signal) => api.sendChatAction(payload, signal)).catch(() => {});
+  }
+
+  async openDirect(person: PersonId): Promise<Place> {
+    return placeOf({ chat: userIdOf(person) });
+  }
+
+  async person(person: PersonId): Promise<PersonInfo> {
+    return { name: (await this.directory.nameOf(userIdOf(person))) ?? person, standing: "stranger" };
+  }
+
+  async channel(query: { id: string } | { name: string; near?: Place }): Promise<ChannelInfo | null> {
+    const place =
+      "id" in query ? placeOf({ chat: query.id }) : await this.directory.placeCalled(query.name, query.near);
+    return place && reading(() => this.reader.channel(place));
+  }
+
+  may(person: PersonId, right: "read" | "post", place: Place): Promise<boolean> {
+    return reading(() => this.reader.may(person, right, place));
+  }
+
+  history(place: Place, range: HistoryRange): Promise<History> {
+    return this.reader.history(place, range);
+  }
+
+  async link({ place, id }: MessageRef): Promise<string | null> {
+    return messageLink(spotOf(place), id) ?? null;
+  }
+
+  check(): Promise<Finding[]> {
+    return check(this.client, this.settings);
+  }
+}

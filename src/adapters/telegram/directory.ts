@@ -1,0 +1,79 @@
+import { UserError } from "../../core/errors.ts";
+import { type PersonId, type Place, personId, placeKey, placeOfKey } from "../../core/places.ts";
+import type { AdapterHost } from "../adapter.ts";
+import { placeOf } from "./places.ts";
+import { type Chat, nameOf, type User } from "./updates.ts";
+
+const MAX_WRITES_REMEMBERED = 10_000;
+
+/** "Team Leads 🚀", "#team-leads" and "#team_leads" are one name. */
+const comparable = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The Bot API cannot list or search chats and people, so the names that go by are remembered. */
+export class Directory {
+  private readonly written = new Map<string, string>();
+
+  constructor(private readonly host: AdapterHost) {}
+
+  async learnPerson(user: User): Promise<void> {
+    await this.write(`name:${user.id}`, nameOf(user));
+    if (user.username) await this.write(`username:${user.username.toLowerCase()}`, String(user.id));
+  }
+
+  async learnChat(chat: Chat): Promise<void> {
+    if (chat.title && chat.type !== "private") await this.learnTitle(placeOf({ chat: String(chat.id) }), chat.title);
+  }
+
+  learnTitle(place: Place, title: string): Promise<void> {
+    return this.write(`title:${placeKey(place)}`, title);
+  }
+
+  titleOf(place: Place): Promise<string | null> {
+    return this.host.memory.get(`title:${placeKey(place)}`);
+  }
+
+  nameOf(userId: string): Promise<string | null> {
+    return this.host.memory.get(`name:${userId}`);
+  }
+
+  async personCalled(username: string): Promise<PersonId | null> {
+    const id = await this.host.memory.get(`username:${username.toLowerCase()}`);
+    return id === null ? null : personId("telegram", id);
+  }
+
+  /** A topic of the group that `near` is in, or that group, comes before any other group of that name. */
+  async placeCalled(name: string, near?: Place): Promise<Place | null> {
+    const wanted = comparable(name);
+    const matches = (await this.host.memory.list("title:"))
+      .filter(({ value }) => wanted !== "" && comparable(value) === wanted)
+      .map(({ key }) => placeOfKey(key.slice("title:".length)));
+    const nearby = matches.filter(({ channel }) => channel === near?.channel);
+    const found = nearby.length > 0 ? nearby : matches.filter(({ thread }) => thread === undefined);
+    // Anyone can add the bot to a group and give it any title, so a tie is never guessed.
+    if (found.length > 1) throw new UserError(`More than one Telegram chat is called "${name}". Rename one of them.`);
+    return found[0] ?? null;
+  }
+
+  /** Records that a group became a supergroup, which has a new id. */
+  async move(from: string, to: string): Promise<void> {
+    const [before, after] = [placeOf({ chat: from }), placeOf({ chat: to })];
+    const key = `telegram:moved:${from}:${to}`;
+    await this.host.receive({ kind: "moved", key, at: this.host.clock.now(), from: before, to: after });
+    const title = await this.titleOf(before);
+    if (title) await this.learnTitle(after, title);
+    await this.learnTitle(before, "");
+    await this.write(`formerly:${to}`, from);
+  }
+
+  formerId(chat: string): Promise<string | null> {
+    return this.host.memory.get(`formerly:${chat}`);
+  }
+
+  /** Names come with every message and seldom change. */
+  private async write(key: string, value: string): Promise<void> {
+    if (this.written.get(key) === value) return;
+    await this.host.memory.set(key, value);
+    if (this.written.size >= MAX_WRITES_REMEMBERED) this.written.clear();
+    this.written.set(key, value);
+  }
+}

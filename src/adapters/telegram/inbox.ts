@@ -1,0 +1,160 @@
+import { SECOND } from "../../core/clock.ts";
+import type { Mention } from "../../core/inbound.ts";
+import { type Origin, personId } from "../../core/places.ts";
+import type { AdapterHost } from "../adapter.ts";
+import type { TelegramClient } from "./client.ts";
+import type { Directory } from "./directory.ts";
+import { messageLink, placeOf, type Spot } from "./places.ts";
+import type { Presses } from "./presses.ts";
+import { type ChatMessage, type Content, nameOf, type Press, updateSchema } from "./updates.ts";
+import { addressedTo, readable } from "./words.ts";
+
+type Located = Press["message"];
+
+function topOf(message: Located): Spot {
+  // Outside forums `message_thread_id` names a reply chain, which cannot be posted to.
+  return { chat: String(message.chat.id), topic: message.is_topic_message ? message.message_thread_id : undefined };
+}
+
+/** In a topic, a message that replies to nothing is given as a reply to the topic's opening. */
+function repliedTo(message: Located): Content | undefined {
+  const parent = message.reply_to_message;
+  return parent?.message_id === topOf(message).topic ? undefined : parent;
+}
+
+function originOf(message: Located, request: number | undefined): Origin {
+  const top = topOf(message);
+  const direct = message.chat.type === "private";
+  return { place: placeOf(direct ? top : { ...top, replyTo: request }), top: placeOf(top), direct };
+}
+
+/** Turns updates into stored events, however they arrived. */
+export class Inbox {
+  constructor(
+    private readonly host: AdapterHost,
+    private readonly client: TelegramClient,
+    private readonly directory: Directory,
+    private readonly presses: Presses,
+  ) {}
+
+  /** Resolves once the update may be confirmed. */
+  async take(raw: unknown): Promise<void> {
+    const parsed = updateSchema.safeParse(raw);
+    if (!parsed.success) {
+      // Left unconfirmed, it would hold up every later update.
+      this.host.log.warn({ at: parsed.error.issues[0]?.path.join(".") }, "Skipped an unreadable Telegram update");
+      return;
+    }
+    const update = parsed.data;
+    const message = update.message ?? update.channel_post;
+    if (message) await this.takeMessage(message);
+    if (update.callback_query) await this.takePress(update.callback_query);
+    if (update.my_chat_member) await this.directory.learnChat(update.my_chat_member.chat);
+  }
+
+  private async takeMessage(message: ChatMessage): Promise<void> {
+    const top = topOf(message);
+    if (message.migrate_to_chat_id) return this.directory.move(top.chat, String(message.migrate_to_chat_id));
+    if (message.migrate_from_chat_id) await this.directory.move(String(message.migrate_from_chat_id), top.chat);
+    await this.learnNames(message);
+    const text = readable(message);
+    if (!text) return;
+    await this.record(message, text);
+    await this.pass(message, text);
+  }
+
+  private async learnNames(message: ChatMessage): Promise<void> {
+    await this.directory.learnChat(message.chat);
+    if (message.from) await this.directory.learnPerson(message.from);
+    const top = topOf(message);
+    if (!top.topic) return;
+    const place = placeOf(top);
+    // The opening that each message quotes keeps the topic's first name.
+    const name =
+      (message.forum_topic_edited ?? message.forum_topic_created)?.name ??
+      (await this.directory.titleOf(place)) ??
+      message.reply_to_message?.forum_topic_created?.name;
+    if (name) await this.directory.learnTitle(place, name);
+  }
+
+  private record(message: ChatMessage, text: string): Promise<void> {
+    const { from, sender_chat: senderChat, chat } = message;
+    const id = String(message.message_id);
+    const seen = {
+      id,
+      at: message.date * SECOND,
+      author: personId("telegram", String((senderChat ?? from ?? chat).id)),
+      authorName: from && !senderChat ? nameOf(from) : (senderChat ?? chat).title,
+      text,
+      replies: 0,
+      reactions: 0,
+      own: false,
+      link: messageLink(topOf(message), id),
+    };
+    return this.host.seen.add(placeOf(topOf(message)), seen, repliedTo(message)?.message_id.toString());
+  }
+
+  private async pass(message: ChatMessage, text: string): Promise<void> {
+    const { from, chat } = message;
+    if (!from || from.is_bot || message.sender_chat) return;
+    const direct = chat.type === "private";
+    // What someone forwards to a group is not their request, even if it names the bot.
+    if (message.forward_origin && !direct) return;
+    const me = await this.client.me();
+    const request = addressedTo(me.username, text);
+    const parent = repliedTo(message);
+    const toBot = parent?.from?.id === me.id;
+    const addressed = request !== null || direct || toBot;
+    if (!addressed && !parent) return;
+    // A reply to a request carries on that request's conversation.
+    const carriesOn = parent && !toBot && addressedTo(me.username, readable(parent)) !== null;
+    const words = request ?? text.trim();
+    await this.host.receive({
+      kind: "message",
+      key: `telegram:${me.id}:${chat.id}:${message.message_id}`,
+      at: message.date * SECOND,
+      id: String(message.message_id),
+      person: personId("telegram", String(from.id)),
+      origin: originOf(message, (carriesOn ? parent : message).message_id),
+      text: words,
+      mentions: await this.mentionsIn(message, words),
+      addressed,
+      ...(parent ? { replyTo: String(parent.message_id) } : {}),
+    });
+  }
+
+  private async mentionsIn(message: ChatMessage, words: string): Promise<Mention[]> {
+    const mentions: Mention[] = [];
+    for (const [text, username = ""] of words.matchAll(/(?<![\w/])@(\w+)/g)) {
+      const person = await this.directory.personCalled(username);
+      if (person) mentions.push({ kind: "person", text, person });
+    }
+    // Someone with no username is mentioned by an entity over their name.
+    for (const { user, offset, length } of message.entities ?? []) {
+      if (!user || !message.text) continue;
+      await this.directory.learnPerson(user);
+      const text = message.text.slice(offset, offset + length);
+      mentions.push({ kind: "person", text, person: personId("telegram", String(user.id)) });
+    }
+    return mentions;
+  }
+
+  private async takePress({ id, from, data, message }: Press): Promise<void> {
+    await this.directory.learnPerson(from);
+    const request = repliedTo(message)?.message_id;
+    const origin = originOf(message, request ?? message.message_id);
+    const place = request ? origin.place : origin.top;
+    const card = message.message_id ? { place, id: String(message.message_id) } : undefined;
+    await this.host.receive({
+      kind: "click",
+      key: `telegram:press:${id}`,
+      at: this.host.clock.now(),
+      person: personId("telegram", String(from.id)),
+      origin,
+      action: data,
+      card,
+      replyHandle: id,
+    });
+    this.presses.hold(id, card);
+  }
+}

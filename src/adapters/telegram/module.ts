@@ -1,0 +1,15 @@
+import type { PlatformModule } from "../adapter.ts";
+import { fits } from "./render.ts";
+import { readSettings } from "./settings.ts";
+
+export const telegram: PlatformModule = {
+  platform: "telegram",
+  label: "Telegram",
+  fits,
+  secretVariables: ["TELEGRAM_BOT_TOKEN", "TELEGRAM_WEBHOOK_SECRET"],
+  configured: (env) => readSettings(env) !== null,
+  async load(env, host) {
+    const { TelegramAdapter } = await import("./adapter.ts");
+    return new TelegramAdapter(env, host);
+  },
+};
