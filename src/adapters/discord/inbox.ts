@@ -1,0 +1,194 @@
+import { type APIMessage, ChannelType, MessageReferenceType } from "discord.js";
+import { DAY, SECOND } from "../../core/clock.ts";
+import { messageOf } from "../../core/errors.ts";
+import { personId } from "../../core/places.ts";
+import type { AdapterHost } from "../adapter.ts";
+import { backoffMs, pause } from "../backoff.ts";
+import { wasRefused } from "../refusal.ts";
+import { type Channel, type Channels, idOf, isDirect, isThread } from "./channels.ts";
+import type { DiscordClient } from "./client.ts";
+import { isSpoken, learnMentioned, newestFirst, readable, timeOf } from "./messages.ts";
+
+const CATCH_UP_MS = 7 * DAY;
+const CATCH_UP_MESSAGES = 1000;
+/** How stale a cursor may get in a channel where nothing is for the bot. */
+const CURSOR_EVERY_MS = 30 * SECOND;
+
+export type Live = APIMessage & { guild_id?: string; channel_type?: ChannelType };
+
+interface Lane {
+  tail: Promise<void>;
+  caughtUp: boolean;
+  savedAt: number;
+}
+
+const isAfter = (id: string, cursor: string): boolean => BigInt(id) > BigInt(cursor);
+
+/**
+ * Stores messages, in order within each channel. Discord replays nothing after a restart, so each channel has a
+ * cursor, and whatever lies beyond it is fetched before the cursor moves again.
+ */
+export class Inbox {
+  private readonly lanes = new Map<string, Lane>();
+  /** Discord makes a role for each bot, and picking it from the @ menu looks just like picking the bot. */
+  readonly botRoles = new Map<string, string>();
+
+  constructor(
+    private readonly host: AdapterHost,
+    private readonly client: DiscordClient,
+    private readonly channels: Channels,
+    /** When the bot first listened. Nothing older was ever meant for it. */
+    private readonly since: number,
+    private readonly stop: AbortSignal,
+  ) {}
+
+  take(message: Live): void {
+    const id = message.channel_id;
+    const type = message.channel_type ?? (message.guild_id ? ChannelType.GuildText : ChannelType.DM);
+    this.enqueue(id, async (lane) => {
+      const assumed = { id, type, guild_id: message.guild_id };
+      if (isDirect(assumed)) this.channels.learn(assumed);
+      const channel = (await this.channels.get(id)) ?? assumed;
+      // A live message does not wait for a history call that is failing; the cursor stays behind instead.
+      await this.fetchMissed(lane, channel, message.id).catch(() => {});
+      const passed = await this.pass(message, channel);
+      const due = passed || this.host.clock.now() - lane.savedAt > CURSOR_EVERY_MS;
+      if (lane.caughtUp && due) await this.save(lane, channel, message.id);
+    });
+  }
+
+  /** For a new session, which has missed whatever was said since the last one. */
+  restart(): void {
+    for (const id of this.lanes.keys()) {
+      this.enqueue(id, async (lane) => {
+        lane.caughtUp = false;
+      });
+    }
+  }
+
+  /** Catches up on a server's channels and open threads, skipping those in which nothing new was said. */
+  async catchUpOn(channels: Channel[]): Promise<void> {
+    for (const channel of channels) {
+      const last = channel.last_message_id;
+      if (!last || this.stop.aborted) continue;
+      const cursor = await this.cursor(channel);
+      if (cursor ? isAfter(last, cursor) : timeOf({ id: last }) >= this.floor()) await this.catchUp(channel.id);
+    }
+  }
+
+  /** Catches up on DMs, which Discord does not list, and on wherever the bot waits for a reply. */
+  async catchUpOnKnown(): Promise<void> {
+    const known = (await this.host.memory.list("cursor:")).map(({ key }) => key.slice("cursor:".length));
+    const awaited = (await this.host.awaitedPlaces()).map(idOf);
+    for (const id of new Set([...awaited, ...known])) await this.catchUp(id);
+  }
+
+  async drained(): Promise<void> {
+    await Promise.all([...this.lanes.values()].map(({ tail }) => tail));
+  }
+
+  /** Tries until it works. The waits are outside the lane, so live messages go by meanwhile. */
+  private async catchUp(id: string, failures = 0): Promise<void> {
+    if (this.stop.aborted) return;
+    await this.enqueue(id, async (lane) => {
+      try {
+        const channel = lane.caughtUp ? null : await this.channels.get(id);
+        if (channel) await this.fetchMissed(lane, channel);
+      } catch (error) {
+        this.host.log.warn({ channel: id, cause: messageOf(error) }, "Could not catch up on a Discord channel yet");
+        void pause(backoffMs(failures + 1), this.stop).then(() => this.catchUp(id, failures + 1));
+      }
+    });
+  }
+
+  private async fetchMissed(lane: Lane, channel: Channel, upTo?: string): Promise<void> {
+    if (lane.caughtUp) return;
+    const cursor = await this.cursor(channel);
+    const missed: APIMessage[] = [];
+    try {
+      for await (const message of newestFirst(this.client, channel.id)) {
+        if (timeOf(message) < this.floor() || (cursor && !isAfter(message.id, cursor))) break;
+        if (missed.length === CATCH_UP_MESSAGES) {
+          this.host.log.warn(
+            { channel: channel.id },
+            `Caught up on only the last ${CATCH_UP_MESSAGES} Discord messages`,
+          );
+          break;
+        }
+        // From the live message on, the gateway delivers.
+        if (!upTo || isAfter(upTo, message.id)) missed.unshift(message);
+      }
+    } catch (error) {
+      if (!wasRefused(error)) throw error;
+    }
+    for (const message of missed) await this.pass(message, channel);
+    const newest = missed.at(-1);
+    if (newest) await this.save(lane, channel, newest.id);
+    lane.caughtUp = true;
+  }
+
+  /** Whether the message was one for Reprise to store. */
+  private async pass(message: APIMessage, channel: Channel): Promise<boolean> {
+    if (message.author.bot || message.webhook_id || !isSpoken(message)) return false;
+    const me = await this.client.me();
+    const roles = [...this.botRoles].filter(([, bot]) => bot === me.id).map(([role]) => `&${role}`);
+    const names = [`!?${me.id}`, ...roles];
+    const words = message.content.replace(new RegExp(`<@(${names.join("|")})>[,:]? ?`, "g"), "");
+    const reference = message.message_reference;
+    const repliedTo = reference?.type === MessageReferenceType.Forward ? undefined : reference?.message_id;
+    const replyTo = repliedTo ?? (isThread(channel) ? channel.id : undefined);
+    const mentioned = words !== message.content;
+    const addressed = mentioned || isDirect(channel) || message.referenced_message?.author.id === me.id;
+    if (message.author.id === me.id || (!addressed && !replyTo) || (!mentioned && !words.trim())) return false;
+    await learnMentioned(words, this.channels);
+    await this.host.receive({
+      kind: "message",
+      key: `discord:${message.id}`,
+      at: timeOf(message),
+      id: message.id,
+      person: personId("discord", message.author.id),
+      origin: this.channels.originOf(channel, message.id),
+      ...readable(words, message.mentions ?? [], this.channels),
+      addressed,
+      ...(replyTo ? { replyTo } : {}),
+    });
+    return true;
+  }
+
+  /** The gateway never redelivers, so a task that fails, as when the store is away, is tried until it works. */
+  private enqueue(id: string, task: (lane: Lane) => Promise<void>): Promise<void> {
+    const lane = this.lanes.get(id) ?? { tail: Promise.resolve(), caughtUp: false, savedAt: 0 };
+    this.lanes.set(id, lane);
+    lane.tail = lane.tail.then(async () => {
+      for (let failures = 1; !this.stop.aborted; failures++) {
+        try {
+          return await task(lane);
+        } catch (error) {
+          this.host.log.error({ channel: id, cause: messageOf(error) }, "Could not store a Discord message");
+          // A payload that cannot be read will not read any better later.
+          if (error instanceof TypeError) return;
+          await pause(backoffMs(failures), this.stop);
+        }
+      }
+    });
+    return lane.tail;
+  }
+
+  private floor(): number {
+    return Math.max(this.since, this.host.clock.now() - CATCH_UP_MS);
+  }
+
+  /** Threads come and go, so theirs are kept apart from the cursors that every start goes through. */
+  private cursorKey(channel: Channel): string {
+    return `${isThread(channel) ? "thread" : "cursor"}:${channel.id}`;
+  }
+
+  private cursor(channel: Channel): Promise<string | null> {
+    return this.host.memory.get(this.cursorKey(channel));
+  }
+
+  private async save(lane: Lane, channel: Channel, id: string): Promise<void> {
+    await this.host.memory.set(this.cursorKey(channel), id);
+    lane.savedAt = this.host.clock.now();
+  }
+}

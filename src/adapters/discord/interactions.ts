@@ -1,0 +1,162 @@
+import {
+  InteractionResponseType as Answer,
+  type APIMessage,
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  ChannelType,
+  InteractionType,
+  MessageFlags,
+  type RESTPutAPIApplicationCommandsJSONBody,
+  Routes,
+} from "discord.js";
+import type { InboundClick } from "../../core/inbound.ts";
+import { FORM_ACTION, type Message, note, say } from "../../core/message.ts";
+import { type PersonId, personId } from "../../core/places.ts";
+import type { AdapterHost } from "../adapter.ts";
+import { type Channel, type Channels, placeOf } from "./channels.ts";
+import type { DiscordClient } from "./client.ts";
+import { modalOf, type Submitted, valuesOf } from "./forms.ts";
+import { type Named, readable } from "./messages.ts";
+import { render, shorten } from "./render.ts";
+
+export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
+  {
+    name: "reprise",
+    description: "Ask Reprise for something, or manage your automations",
+    options: [
+      {
+        type: ApplicationCommandOptionType.String,
+        name: "request",
+        description: "Such as: list, waiting, summarize here, remind me in 20 minutes to call back",
+      },
+    ],
+  },
+  { name: "Repeat this…", type: ApplicationCommandType.Message },
+];
+
+interface Option {
+  name: string;
+  value?: string | number | boolean;
+  options?: Option[];
+}
+
+/** The fields that Reprise reads, of a command, a click or a submitted modal. */
+export interface Interaction {
+  id: string;
+  application_id: string;
+  token: string;
+  type: InteractionType;
+  guild_id?: string;
+  channel_id?: string;
+  channel?: Partial<Channel>;
+  member?: { user: Named };
+  user?: Named;
+  message?: APIMessage;
+  data?: {
+    custom_id?: string;
+    values?: string[];
+    components?: Submitted[];
+    options?: Option[];
+    target_id?: string;
+    resolved?: { messages?: Record<string, APIMessage>; users?: Record<string, Named> };
+  };
+}
+
+interface Handle {
+  at: number;
+  application: string;
+  token: string;
+}
+
+export function readHandle(replyHandle = ""): Handle | null {
+  const [at, application, token] = replyHandle.split(" ");
+  return application && token ? { at: Number(at), application, token } : null;
+}
+
+function typed(options: Option[] = []): string {
+  return options.map(({ name, value, options: inner }) => value ?? `${name} ${typed(inner)}`).join(" ");
+}
+
+interface Context {
+  key: string;
+  at: number;
+  person: PersonId;
+  channel: Channel;
+}
+
+/** Stores each interaction, then acknowledges it. Discord allows three seconds, so nothing here waits in a queue. */
+export class Interactions {
+  constructor(
+    private readonly host: AdapterHost,
+    private readonly client: DiscordClient,
+    private readonly channels: Channels,
+  ) {}
+
+  async take(interaction: Interaction): Promise<void> {
+    const user = interaction.member?.user ?? interaction.user;
+    const id = interaction.channel?.id ?? interaction.channel_id;
+    if (!user || !id) return;
+    const type = interaction.guild_id ? ChannelType.GuildText : ChannelType.DM;
+    const channel = { id, type, guild_id: interaction.guild_id, ...interaction.channel, ...this.channels.cached(id) };
+    const context = {
+      key: `discord:${interaction.id}`,
+      at: this.host.clock.now(),
+      person: personId("discord", user.id),
+      channel,
+    };
+    if (interaction.type === InteractionType.ApplicationCommand) await this.takeCommand(interaction, context);
+    else if (interaction.data?.custom_id) await this.takeClick(interaction, context);
+  }
+
+  private async takeCommand(interaction: Interaction, { channel, ...event }: Context): Promise<void> {
+    const { target_id: target = "", resolved, options } = interaction.data ?? {};
+    const repeated = resolved?.messages?.[target];
+    if (repeated) {
+      const me = await this.client.me();
+      const words = repeated.content.replace(new RegExp(`<@!?${me.id}>[,:]?`, "g"), "");
+      const origin = this.channels.originOf(channel, repeated.id);
+      await this.host.receive({
+        kind: "repeat",
+        ...event,
+        origin,
+        ...readable(words, repeated.mentions ?? [], this.channels),
+      });
+      return this.tell(interaction, say("I'll answer under that message."));
+    }
+    const request = readable(typed(options).trim() || "help", Object.values(resolved?.users ?? {}), this.channels);
+    const origin = this.channels.originOf(channel);
+    await this.host.receive({ kind: "message", ...event, id: null, origin, addressed: true, ...request });
+    return this.tell(interaction, { blocks: [note("On it: ", shorten(request.text.replace(/\s+/g, " "), 200))] });
+  }
+
+  private async takeClick(interaction: Interaction, { channel, ...event }: Context): Promise<void> {
+    const { message, data = {} } = interaction;
+    const submitted = interaction.type === InteractionType.ModalSubmit;
+    const whispered = ((message?.flags ?? 0) & MessageFlags.Ephemeral) !== 0;
+    const card = whispered ? undefined : message;
+    const click: InboundClick = {
+      kind: "click",
+      ...event,
+      origin: this.channels.originOf(channel, card?.message_reference?.message_id ?? card?.id),
+      // A select's choices are the buttons that it stands for.
+      action: data.values?.[0] ?? data.custom_id ?? "",
+      ...(card ? { card: { place: placeOf(channel), id: card.id } } : {}),
+      ...(submitted ? { values: valuesOf(data.components ?? []) } : {}),
+      replyHandle: [event.at, interaction.application_id, interaction.token].join(" "),
+    };
+    const form = !submitted && click.action.startsWith(FORM_ACTION) ? await this.host.formFor(click) : null;
+    const modal = form && modalOf(form, click.action);
+    if (modal) return this.acknowledge(interaction, { type: Answer.Modal, data: modal });
+    await this.host.receive(click);
+    return this.acknowledge(interaction, { type: Answer.DeferredMessageUpdate });
+  }
+
+  private tell(interaction: Interaction, message: Message): Promise<void> {
+    const data = { ...render(message), flags: MessageFlags.Ephemeral | MessageFlags.SuppressEmbeds };
+    return this.acknowledge(interaction, { type: Answer.ChannelMessageWithSource, data });
+  }
+
+  private async acknowledge({ id, token }: Interaction, body: { type: Answer; data?: object }): Promise<void> {
+    await this.client.post(Routes.interactionCallback(id, token), { body, auth: false });
+  }
+}

@@ -1,0 +1,109 @@
+import { type APIMessage, MessageType, Routes, SnowflakeUtil } from "discord.js";
+import { iso, SECOND } from "../../core/clock.ts";
+import type { Mention } from "../../core/inbound.ts";
+import { personId } from "../../core/places.ts";
+import { type Channels, placeOf } from "./channels.ts";
+import type { DiscordClient } from "./client.ts";
+
+const PAGE = 100;
+const SPOKEN = [MessageType.Default, MessageType.Reply, MessageType.ChatInputCommand, MessageType.ContextMenuCommand];
+
+export interface Named {
+  id: string;
+  username: string;
+  global_name?: string | null;
+}
+
+export const nameOf = (user: Named): string => user.global_name ?? user.username;
+
+export function timeOf(message: { id: string; timestamp?: string }): number {
+  return Date.parse(message.timestamp ?? "") || SnowflakeUtil.timestampFrom(message.id);
+}
+
+/** Not a notice of Discord's own, such as a join, a pin or a new thread. */
+export function isSpoken(message: APIMessage): boolean {
+  return SPOKEN.includes(message.type ?? MessageType.Default);
+}
+
+/** Alerts from other bots often have all their words in embeds. */
+export function wordsOf(message: APIMessage): string {
+  const embedded = (message.embeds ?? [])
+    .filter(({ type }) => (type ?? "rich") === "rich")
+    .flatMap(({ title, description, fields = [] }) => [
+      title,
+      description,
+      ...fields.map((f) => `${f.name}: ${f.value}`),
+    ]);
+  const files = (message.attachments ?? []).map(({ filename }) => `[${filename}]`);
+  return [message.content, ...embedded, ...files].filter(Boolean).join("\n");
+}
+
+/** A channel's messages, newest first, from before an instant or from the newest of all. */
+export async function* newestFirst(client: DiscordClient, channel: string, until?: number): AsyncGenerator<APIMessage> {
+  let before = until === undefined ? undefined : SnowflakeUtil.generate({ timestamp: until + 1 }).toString();
+  for (;;) {
+    const query = { limit: String(PAGE), ...(before ? { before } : {}) };
+    const page = await client.get<APIMessage[]>(Routes.channelMessages(channel), { query });
+    yield* page;
+    const oldest = page.at(-1)?.id;
+    if (page.length < PAGE || oldest === before) return;
+    before = oldest;
+  }
+}
+
+const MARKUP = new RegExp(
+  [
+    /(?<fence>`{3}|`{1,2})(?<code>.+?)\k<fence>/,
+    /\\(?<escaped>[^\w\s]|_)/,
+    /<@!?(?<user>\w+)>/,
+    /<#(?<channel>\w+)>/,
+    /<@&(?<role>\w+)>/,
+    /<a?(?<emoji>:\w+:)\d+>/,
+    /<t:(?<seconds>\d{1,11})(?::\w)?>/,
+    /\[(?<label>[^[\]\n]+)\]\(<?(?<target>https?:\/\/[^\s<>)]+)>?\)/,
+    /<(?<url>https?:\/\/[^\s<>]+)>/,
+    /https?:\/\/[^\s<]+/,
+    /(?<!\w)(?<mark>\*\*|__|~~|\|\|)(?<marked>\S(?:.{0,500}?\S)?)\k<mark>(?!\w)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gs",
+);
+
+/** Discord's markup as a person reads it, and what its mentions refer to. */
+export function readable(content: string, people: Named[], channels: Channels): { text: string; mentions: Mention[] } {
+  const mentions: Mention[] = [];
+  const mention = (found: Mention): string => {
+    mentions.push(found);
+    return found.text;
+  };
+  const strip = (source: string): string =>
+    source.replace(MARKUP, (whole, ...rest) => {
+      const part = rest.at(-1) as Record<string, string | undefined>;
+      if (part.user) {
+        const user = people.find(({ id }) => id === part.user);
+        return mention({
+          kind: "person",
+          text: `@${user ? nameOf(user) : part.user}`,
+          person: personId("discord", part.user),
+        });
+      }
+      if (part.channel) {
+        const channel = channels.cached(part.channel);
+        const place = channel ? placeOf(channel) : ({ platform: "discord", channel: part.channel } as const);
+        return mention({ kind: "channel", text: `#${channel?.name ?? part.channel}`, place });
+      }
+      if (part.role) return "@role";
+      if (part.seconds) return iso(Number(part.seconds) * SECOND);
+      if (part.target) return `${part.label} (${part.target})`;
+      if (part.marked) return strip(part.marked);
+      return part.code ?? part.escaped ?? part.emoji ?? part.url ?? whole;
+    });
+  return { text: strip(content).trim(), mentions };
+}
+
+/** Fetches the names of the channels that `content` mentions, for `readable`. A name is only a convenience. */
+export async function learnMentioned(content: string, channels: Channels): Promise<void> {
+  const ids = new Set([...content.matchAll(/<#(\w+)>/g)].map(([, id = ""]) => id));
+  await Promise.all([...ids].slice(0, 10).map((id) => channels.get(id).catch(() => null)));
+}

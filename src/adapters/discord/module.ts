@@ -1,0 +1,14 @@
+import type { PlatformModule } from "../adapter.ts";
+import { fits } from "./render.ts";
+
+export const discord: PlatformModule = {
+  platform: "discord",
+  label: "Discord",
+  fits,
+  secretVariables: ["DISCORD_TOKEN"],
+  configured: (env) => Boolean(env.DISCORD_TOKEN?.trim()),
+  async load(env, host) {
+    const { DiscordAdapter } = await import("./adapter.ts");
+    return new DiscordAdapter(env, host);
+  },
+};
