@@ -1,2 +1,3 @@
+export { Conflict, UserError } from "./core/errors.ts";
 export { findHabits, type Habit } from "./promotion/habits.ts";
 export { requestSimilarity } from "./promotion/similarity.ts";

@@ -1,4 +1,4 @@
-import type { PersonId, Place } from "./places.ts";
+import { OPERATOR, type PersonId, type Place } from "./places.ts";
 
 /** Every string in a message is literal text: only these forms become markup, links or mentions. */
 export type Span =
@@ -70,4 +70,9 @@ export function plainText(message: Message): string {
       return block.kind === "quote" ? content.replace(/^/gm, "> ") : content;
     })
     .join("\n");
+}
+
+/** Names a person without pinging them. */
+export function named(person: PersonId, name?: string | null): Span {
+  return person === OPERATOR ? "the operator" : { person, quiet: true, ...(name ? { name } : {}) };
 }

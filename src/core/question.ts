@@ -47,7 +47,7 @@ export interface DoubtQuestion extends Asking {
 export type Question = ApprovalQuestion | InputQuestion | DoubtQuestion;
 
 /** An answer that lets the flow go on. Reject, cancel and expiry end it instead, so steps never see them. */
-export type Answer = { by: PersonId } & (
+export type Answer = { by: PersonId; checkpointId: string } & (
   | { kind: "approved" }
   | { kind: "edited"; text: string }
   | { kind: "input"; value: Json }

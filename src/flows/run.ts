@@ -1,0 +1,89 @@
+import type { Effect } from "../core/effect.ts";
+import type { Json, JsonObject } from "../core/json.ts";
+import type { Origin, PersonId, Place, Target } from "../core/places.ts";
+import type { AnswerTo, Question } from "../core/question.ts";
+import type { Receipt } from "../core/sending.ts";
+import type { Tx } from "../store/store.ts";
+import type { Cause } from "../store/tables.ts";
+
+/** The fixed facts of one flow. */
+export interface FlowFacts {
+  id: string;
+  operationId: string;
+  cause: Cause;
+  owner: PersonId;
+  /** Null when it was not asked for in a conversation. */
+  origin: Origin | null;
+  /** Where the workflow's output goes. */
+  target: Target;
+  args: JsonObject;
+  tz: string;
+  automation: { id: string; name: string; version: number; ownerName?: string } | null;
+  /** The slot or, for a request, the platform's timestamp. */
+  scheduledFor: number;
+  /** The slot before this one, so that a digest can cover the time since. */
+  previousSlot: number | null;
+  /** Does the reads and shows the effects that it would have had. */
+  shadow: boolean;
+  /** Defined by the operator, and so approved as written. */
+  trusted: boolean;
+  /** The slot was missed, and this run makes up for it. */
+  late: boolean;
+  /** How long it may work. Waiting does not count. */
+  budgetMs: number;
+}
+
+export interface StepOptions {
+  /** For people: the command line, or the action's name. */
+  label: string;
+  /** Recorded for the run's page. Never put a secret here. */
+  input?: Json;
+  /**
+   * Whether running it twice is harmless. If not, its start is committed first, and when it is cut short or throws
+   * `Uncertain` the flow is `unknown` until its owner picks Run again or Skip (which throws `StepSkipped`).
+   */
+  repeatable: boolean;
+}
+
+/**
+ * A flow as its workflow sees it. A flow that resumes runs its workflow again from the top, and every call here
+ * returns what it returned the first time (or throws the same class of error), found by `key`. So keys must be unique
+ * in the flow and the same on each pass, values must be JSON, and code between calls must not look at the world.
+ *
+ * A call that has to wait throws `Interruption`, which must be let through.
+ */
+export interface Run {
+  readonly flow: FlowFacts;
+  /** Fires on cancel, a spent time budget, a lost lease and shutdown. */
+  readonly signal: AbortSignal;
+
+  step<T>(key: string, options: StepOptions, work: () => Promise<T>): Promise<T>;
+  /** Store writes that commit together with their record, so they happen exactly once. No network in here. */
+  transact<T>(key: string, label: string, work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** Records, for the run's page, something that needed no work, such as a step whose condition was false. */
+  mark(key: string, label: string, status: "skipped" | "done"): void;
+  /** Waits at a checkpoint. The answer holds only for this exact question. */
+  ask<Q extends Question>(key: string, question: Q): Promise<AnswerTo<Q>>;
+  /** Waits in the store, across restarts. */
+  sleep(key: string, ms: number): Promise<void>;
+  /** Waits in the store until `probe` gives a value. Whoever makes that so calls `wakeFlow` in the same transaction. */
+  waitFor<T>(key: string, label: string, probe: (tx: Tx) => Promise<T | undefined>): Promise<T>;
+
+  /** Passes the policy gate, which may wait for approval, and queues the effect. It does not wait for delivery. */
+  send(key: string, effect: Effect): Promise<void>;
+  /** As `send`, then waits for the receipt, and throws if delivery fails. Null in a shadow run. */
+  sendAndConfirm(key: string, effect: Effect): Promise<Receipt | null>;
+  /** Notes that the flow has read a private conversation, so that the gate keeps it from a wider audience. Call it on every pass. */
+  readPrivately(source: Place): void;
+  readonly privateSources: readonly Place[];
+}
+
+/** Unwinds a workflow that cannot go on in this pass. `on_error` and retries must never catch it. */
+export class Interruption extends Error {
+  override name = "Interruption";
+}
+
+/** The owner chose Skip for a step whose result is unknown. */
+export class StepSkipped extends Error {
+  override name = "StepSkipped";
+}

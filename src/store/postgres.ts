@@ -1,0 +1,123 @@
+import { CompiledQuery, Kysely, PostgresDialect, sql } from "kysely";
+import pg from "pg";
+import { messageOf, UserError } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
+import type { Backend } from "./backend.ts";
+import type { Db, Tables } from "./tables.ts";
+
+const CLOCK_SYNC_MS = 5000;
+const DEADLOCK = "40P01";
+const DEADLOCK_TRIES = 5;
+
+/** PostgreSQL's text holds neither NUL nor half of a surrogate pair, and users' text may have both. */
+function storable(value: unknown): unknown {
+  return typeof value === "string" ? value.replace(/\0|\p{Surrogate}/gu, "\ufffd") : value;
+}
+
+function rowsJson(rows: object[]): string {
+  const json = JSON.stringify(rows);
+  return /\\u(0000|d[89a-f])/.test(json) ? JSON.stringify(rows, (_key, value) => storable(value)) : json;
+}
+
+async function firstColumn(db: Db, text: string, parameters: unknown[]): Promise<unknown[]> {
+  const { rows } = await db.executeQuery<{ key: unknown }>(CompiledQuery.raw(text, parameters));
+  return rows.map((row) => row.key);
+}
+
+function createPool(url: string, log: Log): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 10,
+    connectionTimeoutMillis: 5000,
+    // A frozen process must not keep rows locked past its lease.
+    idle_in_transaction_session_timeout: 10_000,
+    types: {
+      getTypeParser: (id: number) => (id === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(id)),
+    } as pg.CustomTypesConfig,
+  });
+  // Without listeners a dropped connection would end the process. The query that meets it reports it.
+  pool.on("error", (error) => log.debug({ error: error.message }, "an idle database connection closed"));
+  pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
+
+function createDb(pool: pg.Pool, onQuery: () => void): Db {
+  const dialect = new PostgresDialect({ pool });
+  const compiler = dialect.createQueryCompiler();
+  dialect.createQueryCompiler = () => ({
+    compileQuery(node, id) {
+      const query = compiler.compileQuery(node, id);
+      return { ...query, parameters: query.parameters.map(storable) };
+    },
+  });
+  return new Kysely<Tables>({ dialect, log: onQuery });
+}
+
+export async function openPostgres(url: string, log: Log): Promise<Backend> {
+  let queries = 0;
+  const db = createDb(createPool(url, log), () => queries++);
+
+  // Hosts' clocks differ, so all processes tell the time by the database's.
+  let offset = Number.NEGATIVE_INFINITY;
+  async function syncClock(): Promise<void> {
+    const asked = performance.now();
+    const { rows } = await sql<{
+      now: number;
+    }>`select extract(epoch from clock_timestamp())::float8 * 1000 as now`.execute(db);
+    const [earliest, latest] = [Number(rows[0]?.now) - performance.now(), Number(rows[0]?.now) - asked];
+    // The reading was taken somewhere between question and answer: move only as far as it proves necessary.
+    offset = Math.min(Math.max(offset, earliest), latest);
+  }
+  try {
+    await syncClock();
+    await syncClock();
+  } catch (error) {
+    await db.destroy();
+    const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
+    throw new UserError(`Cannot reach PostgreSQL (${cause}); check DATABASE_URL, or unset it to use SQLite.`);
+  }
+  const syncing = setInterval(() => syncClock().catch(() => {}), CLOCK_SYNC_MS).unref();
+
+  return {
+    dialect: "postgres",
+    db,
+    clock: { now: () => Math.floor(performance.now() + offset) },
+    async transaction(work) {
+      for (let tries = 1; ; tries++) {
+        try {
+          return await db.transaction().execute(work);
+        } catch (error) {
+          if ((error as { code?: string }).code !== DEADLOCK || tries === DEADLOCK_TRIES) throw error;
+        }
+      }
+    },
+    insertMany: (tx, table, rows, key) =>
+      firstColumn(
+        tx,
+        `insert into ${table} select * from json_populate_recordset(null::${table}, $1)
+         on conflict do nothing returning "${key}" as key`,
+        [rowsJson(rows)],
+      ),
+    updateMany(tx, table, changes) {
+      const { set = {}, where = {} } = changes[0] ?? {};
+      const assignments = Object.keys(set).map((column) => `"${column}" = wanted."${column}"`);
+      const matches = Object.keys(where).map((column) => `t."${column}" = known."${column}"`);
+      const [key = "id"] = Object.keys(where);
+      // The list of keys leads the planner to the index, whatever it believes of the table's size.
+      return firstColumn(
+        tx,
+        `update ${table} t set ${assignments.join(", ")}
+         from json_array_elements($1) change,
+           json_populate_record(null::${table}, change -> 'where') known,
+           json_populate_record(null::${table}, change -> 'set') wanted
+         where t."${key}" = any($2) and ${matches.join(" and ")} returning t."${key}" as key`,
+        [rowsJson(changes), changes.map((change) => change.where[key])],
+      );
+    },
+    roundTrips: () => queries,
+    async close() {
+      clearInterval(syncing);
+      await db.destroy();
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Tx } from "./store.ts";
+import type { Db } from "./tables.ts";
+
+export async function readSetting(db: Db, key: string): Promise<string | null> {
+  const row = await db.selectFrom("settings").select("value").where("key", "=", key).executeTakeFirst();
+  return row?.value ?? null;
+}
+
+/** Null removes it. */
+export async function writeSetting(tx: Tx, key: string, value: string | null): Promise<void> {
+  if (value === null) await tx.db.deleteFrom("settings").where("key", "=", key).execute();
+  else
+    await tx.db
+      .insertInto("settings")
+      .values({ key, value })
+      .onConflict((conflict) => conflict.column("key").doUpdateSet({ value }))
+      .execute();
+}
+
+/** The stored value, or `value` if there was none: of several processes that race, all get the winner's. */
+export async function settleSetting(tx: Tx, key: string, value: string): Promise<string> {
+  await tx.insertMany("settings", [{ key, value }]);
+  return (await readSetting(tx.db, key)) ?? value;
+}
+
+export function settingsUnder(db: Db, prefix: string): Promise<{ key: string; value: string }[]> {
+  return db
+    .selectFrom("settings")
+    .selectAll()
+    .where("key", ">=", prefix)
+    .where("key", "<", `${prefix}\u{10ffff}`)
+    .orderBy("key")
+    .execute();
+}
