@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, LogLevel, webApi } from "@slack/bolt";
 import { z } from "zod";
 import { SECOND } from "../../core/clock.ts";
 import { Transient } from "../../core/errors.ts";
 import { SEND_TIMEOUT_MS } from "../../core/sending.ts";
+import { pause } from "../backoff.ts";
 import { classify, readError } from "./failures.ts";
 import type { SlackSettings } from "./settings.ts";
 
@@ -93,7 +93,9 @@ export class SlackApi {
         const error = readError(classify(cause));
         if (!(error instanceof Transient) || error.retryAfterMs === undefined) throw error;
         const wait = Math.max(error.retryAfterMs, SECOND / 4);
-        if (wait > patience.ms || !(await pause(wait, this.closing.signal))) throw error;
+        if (wait > patience.ms) throw error;
+        await pause(wait, this.closing.signal);
+        if (this.closing.signal.aborted) throw error;
         patience.ms -= wait;
       }
     }
@@ -104,11 +106,6 @@ function parse<T>(method: string, shape: z.ZodType<T>, answer: unknown): T {
   const parsed = shape.safeParse(answer);
   if (!parsed.success) throw new Transient(`Slack's answer to ${method} could not be read.`);
   return parsed.data;
-}
-
-/** False when cut short by `signal`. */
-export function pause(ms: number, signal: AbortSignal): Promise<boolean> {
-  return sleep(ms, true, { signal }).catch(() => false);
 }
 
 /** For look-ups that improve a result but must not delay or fail it. */

@@ -1,7 +1,8 @@
 import { DAY, MINUTE, SECOND } from "../../core/clock.ts";
 import { type Place, placeKey } from "../../core/places.ts";
 import type { AdapterHost } from "../adapter.ts";
-import { pause, type SlackApi } from "./api.ts";
+import { pause } from "../backoff.ts";
+import type { SlackApi } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { Refused } from "./failures.ts";
 import { messagePages, oldestFirst } from "./history.ts";
@@ -55,7 +56,8 @@ export class CatchUp {
         log.warn({ skipped: places.size - MAX_CONVERSATIONS }, "Too many Slack conversations to catch up on them all");
         break;
       }
-      if (!(await pause(read > BURST ? GAP_MS : 0, signal))) return;
+      if (read > BURST) await pause(GAP_MS, signal);
+      if (signal.aborted) return;
       for (const thread of await this.replay(place, from)) places.set(placeKey(thread), thread);
     }
     await this.heardUntil(now);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Clock, HOUR, SECOND } from "../../core/clock.ts";
+import { Transient } from "../../core/errors.ts";
 import type { ChannelInfo, PersonInfo } from "../adapter.ts";
 import { ifQuick, type SlackApi } from "./api.ts";
 import { refusedWith } from "./failures.ts";
@@ -152,8 +153,9 @@ export class Directory {
       return ids;
     };
     return collect("users.conversations").catch((error: unknown) => {
-      if (refusedWith(error, "unknown_method")) return collect("conversations.list");
-      throw error;
+      if (error instanceof Transient && error.retryAfterMs !== undefined) throw error;
+      // Not every Slack-compatible server has the shorter list.
+      return collect("conversations.list");
     });
   }
 

@@ -1,18 +1,16 @@
 import { webApi } from "@slack/bolt";
 import { SECOND } from "../../core/clock.ts";
 import { Transient, UserError } from "../../core/errors.ts";
-import { isRecord } from "../../core/json.ts";
-import type { SendResult } from "../../core/sending.ts";
+import { type Failure, unanswered } from "../refusal.ts";
 
 /** `code` is Slack's own word for it. No reason quotes an SDK error, which may hold a token. */
-export type Failure = Exclude<SendResult, { kind: "sent" }> & { code?: string };
+type SlackFailure = Failure & { code?: string };
 
 /** Slack refused a read. */
 export class Refused extends UserError {
   constructor(
     message: string,
     readonly code: string | undefined,
-    readonly blame: "target" | "credentials" | "content",
   ) {
     super(message);
   }
@@ -25,8 +23,6 @@ export function refusedWith(error: unknown, ...codes: string[]): boolean {
 const BAD_TOKEN = /^(invalid_auth|not_authed|token_(revoked|expired)|account_inactive|not_allowed_token_type)$/;
 const BAD_CONTENT = /^(invalid_(blocks|arg|metadata|attachments)|msg_|metadata_|no_text|too_many_)/;
 const RESTRICTED = /^(restricted_action|access_denied|no_permission|ekm_access_denied|team_access_not_granted)/;
-/** These fail before a request is written, so nothing can have been posted. */
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
 const INVITE = "invite it there with /invite @Reprise";
 const BAD_TARGET: Record<string, string> = {
@@ -47,7 +43,7 @@ const BAD_TARGET: Record<string, string> = {
   unknown_method: "The Slack server lacks a method that Reprise needs: check SLACK_API_URL.",
 };
 
-export function classify(error: unknown, token: "bot" | "app" = "bot"): Failure {
+export function classify(error: unknown, token: "bot" | "app" = "bot"): SlackFailure {
   if (error instanceof webApi.WebAPIRateLimitedError) return rateLimited(error.retryAfter);
   if (error instanceof webApi.WebAPIPlatformError) return classifyAnswer(error.data, token);
   if (error instanceof webApi.WebAPIHTTPError) {
@@ -56,27 +52,30 @@ export function classify(error: unknown, token: "bot" | "app" = "bot"): Failure 
     return { kind, reason: `Slack answered with HTTP ${error.statusCode}.` };
   }
   if (error instanceof webApi.WebAPIRequestError) {
-    const { cause, name } = error.original;
-    const code = isRecord(cause) && typeof cause.code === "string" ? cause.code : "";
-    if (NEVER_CONNECTED.test(code)) return { kind: "retryable", reason: `Slack cannot be reached (${code}).` };
-    if (name === "TimeoutError") return { kind: "unknown", reason: "Slack did not answer in time." };
+    if (error.original.name === "TimeoutError") return { kind: "unknown", reason: "Slack did not answer in time." };
+    return unanswered("Slack", error.original.cause).failure;
   }
   // The SDK throws a plain Error for a 429 that names no delay.
   if (error instanceof Error && error.message.startsWith("Retry header")) return rateLimited(undefined);
   return { kind: "unknown", reason: "The connection to Slack ended without an answer." };
 }
 
-function rateLimited(seconds: number | undefined): Failure {
+function rateLimited(seconds: number | undefined): SlackFailure {
   return { kind: "retryable", reason: "Slack is rate-limiting the bot.", retryAfterMs: (seconds ?? 1) * SECOND };
 }
 
 function classifyAnswer(
   answer: webApi.WebAPICallResult & { error?: string; needed?: unknown },
   token: "bot" | "app",
-): Failure {
+): SlackFailure {
   // A body that is not JSON arrives here whole, as the error.
   const code = /^[a-z_\d]{1,60}$/.test(answer.error ?? "") ? String(answer.error) : "unreadable_answer";
-  const refusal = (blame: Refused["blame"], reason: string): Failure => ({ kind: "permanent", blame, reason, code });
+  const refusal = (blame: "target" | "credentials" | "content", reason: string): SlackFailure => ({
+    kind: "permanent",
+    blame,
+    reason,
+    code,
+  });
   if (/^rate_?limited$/.test(code)) return rateLimited(answer.response_metadata?.retryAfter);
   if (BAD_TOKEN.test(code) || (token === "app" && code === "missing_scope")) {
     return refusal("credentials", badToken(code, token));
@@ -98,7 +97,7 @@ function badToken(code: string, token: "bot" | "app"): string {
 }
 
 /** A read has no effect, so one whose result is unknown can simply be tried again. */
-export function readError(failure: Failure): Refused | Transient {
-  if (failure.kind === "permanent") return new Refused(failure.reason, failure.code, failure.blame);
+export function readError(failure: SlackFailure): Refused | Transient {
+  if (failure.kind === "permanent") return new Refused(failure.reason, failure.code);
   return new Transient(failure.reason, failure.kind === "retryable" ? failure.retryAfterMs : undefined);
 }

@@ -3,7 +3,8 @@ import { SECOND } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import { personId } from "../../core/places.ts";
 import type { AdapterHost } from "../adapter.ts";
-import { pause, type SlackApi } from "./api.ts";
+import { pause } from "../backoff.ts";
+import type { SlackApi } from "./api.ts";
 import { homeView } from "./views.ts";
 
 /** A click is acted on after it is stored, so the tab is drawn again soon, and twice more for slower work. */
@@ -34,7 +35,8 @@ export class HomeTab {
     let shown = "";
     try {
       for (const gap of gaps) {
-        if (!(await pause(gap, this.closing.signal))) return;
+        await pause(gap, this.closing.signal);
+        if (this.closing.signal.aborted) return;
         const view = JSON.stringify(homeView(await this.host.overview(personId("slack", user))));
         if (view !== shown) await this.api.read("views.publish", { user_id: user, view }, z.unknown());
         shown = view;

@@ -113,7 +113,8 @@ export class Intake {
     if (!user || [bot.user_id, "USLACKBOT"].includes(user) || message.bot_id || !isSpoken(message)) return null;
     const source = sourceOf(message);
     const replyTo = parentOf(message);
-    const addressed = isDirect(channel) || mentionedUsers(source).includes(bot.user_id);
+    const addressed =
+      isDirect(channel) || message.type === "app_mention" || mentionedUsers(source).includes(bot.user_id);
     if (!addressed && !replyTo) return null;
     return {
       kind: "message",

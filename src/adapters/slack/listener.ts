@@ -1,7 +1,8 @@
 import { MINUTE, SECOND } from "../../core/clock.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, Transient } from "../../core/errors.ts";
 import type { AdapterHost } from "../adapter.ts";
-import { ifQuick, pause, type SlackApi } from "./api.ts";
+import { backoffMs, pause } from "../backoff.ts";
+import { ifQuick, type SlackApi } from "./api.ts";
 import { CatchUp } from "./catch-up.ts";
 import { type Directory, Identity } from "./directory.ts";
 import { Refused } from "./failures.ts";
@@ -11,8 +12,8 @@ import { Payload } from "./payloads.ts";
 import type { SlackSettings } from "./settings.ts";
 import { openSocket, type Socket } from "./socket.ts";
 
-const FIRST_RETRY_MS = SECOND / 4;
-const LONGEST_RETRY_MS = 30 * SECOND;
+/** Slack replaces a healthy connection every few hours; only one that ends sooner than this is backed off from. */
+const HEALTHY_MS = 30 * SECOND;
 const UPKEEP_MS = MINUTE;
 const STOP_MS = 2 * SECOND;
 
@@ -109,7 +110,7 @@ export class Listener {
   }
 
   private async keepConnected(first: Socket | Error, signal: AbortSignal): Promise<void> {
-    let wait = 0;
+    let failures = 0;
     for (let connection = first; ; connection = await this.connect(signal)) {
       const since = performance.now();
       if (!(connection instanceof Error)) {
@@ -120,30 +121,29 @@ export class Listener {
         await ifQuick(upkeep, signal.aborted ? STOP_MS : 0);
         this.behind = true;
       }
-      // Slack replaces a healthy connection every few hours; only one that ends early is backed off from.
-      const lasted = performance.now() - since > LONGEST_RETRY_MS;
-      wait = lasted ? 0 : Math.min(Math.max(wait * 2, FIRST_RETRY_MS), LONGEST_RETRY_MS);
-      const retryAfter = "retryAfterMs" in connection ? Number(connection.retryAfterMs ?? 0) : 0;
-      if (!(await pause(Math.max(wait, retryAfter), signal))) return;
+      const retryAfter = connection instanceof Transient ? (connection.retryAfterMs ?? 0) : 0;
+      if (performance.now() - since > HEALTHY_MS) failures = 0;
+      else await pause(Math.max(backoffMs(failures++), retryAfter), signal);
+      if (signal.aborted) return;
     }
   }
 
   /** While connected: catches up when behind, notes how far we have heard, and notices a revoked token. */
   private async keepUp(signal: AbortSignal): Promise<void> {
-    for (let wait = SECOND; ; ) {
+    let failures = 0;
+    while (!signal.aborted) {
       const { behind } = this;
       this.behind = false;
       try {
         await (behind ? this.catchUp.run(signal) : this.catchUp.heardUntil(this.host.clock.now()));
-        wait = UPKEEP_MS;
+        failures = 0;
       } catch (error) {
         this.behind ||= behind;
-        wait = Math.min(wait * 2, UPKEEP_MS);
+        failures++;
         if (!signal.aborted) this.host.log.warn({ reason: messageOf(error) }, "Catching up on Slack failed");
       }
-      if (!(await pause(wait, signal))) return;
-      await this.checkToken();
-      if (signal.aborted) return;
+      await pause(failures > 0 ? 2 * backoffMs(failures) : UPKEEP_MS, signal);
+      if (!signal.aborted) await this.checkToken();
     }
   }
 

@@ -10,7 +10,7 @@ import { type Directory, type Identity, isOwn } from "./directory.ts";
 import { classify, refusedWith } from "./failures.ts";
 import { messagePages } from "./history.ts";
 import { fits, render } from "./render.ts";
-import { isDirect, MessagePage, maybeText, permalink, slackPlace, timestampOf } from "./wire.ts";
+import { isDirect, MessagePage, maybeText, permalink, type SlackMessage, slackPlace, timestampOf } from "./wire.ts";
 
 /** How far our clock may run ahead of Slack's before a look-up could miss a post. */
 const CLOCK_SKEW_MS = 10 * MINUTE;
@@ -79,7 +79,7 @@ export class Sender {
       const match = messages.find(
         (message) =>
           // Other apps can read the marks and copy them.
-          isOwn(message, bot) &&
+          !isSomeoneElses(message, bot) &&
           (message.metadata?.event_payload.delivery === deliveryId ||
             message.blocks?.some((block) => block.block_id === blockIdOf(deliveryId))),
       );
@@ -127,6 +127,11 @@ export class Sender {
     );
     return fits({ ...message, blocks }) ? { ...message, blocks } : message;
   }
+}
+
+/** Only when that is certain: to disown our own post would be to send it twice. */
+function isSomeoneElses(message: SlackMessage, bot: Identity): boolean {
+  return !isOwn(message, bot) && Boolean(message.user ?? (message.bot_id && bot.bot_id));
 }
 
 function namelessUser(span: Span): string[] {

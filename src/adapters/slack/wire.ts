@@ -12,6 +12,7 @@ export const maybeFlag = optional(z.boolean());
 export const Timestamp = z.string().regex(/^\d+(\.\d+)?$/);
 
 export const SlackMessage = z.object({
+  type: maybeText,
   ts: Timestamp,
   thread_ts: maybeText,
   subtype: maybeText,
