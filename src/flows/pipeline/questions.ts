@@ -1,0 +1,27 @@
+import { messageOf, UserError } from "../../core/errors.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import { code, type Message, note } from "../../core/message.ts";
+
+/** Lobster's length for the `preview` and `subject.text` of an envelope. */
+export const PREVIEW_CHARS = 2000;
+const MAX_SHOWN_CHARS = 20_000;
+
+/** What a person decides on. When there is too much to show, it says so. */
+export function shownValue(value: Json | undefined): Message | undefined {
+  if (value === undefined || value === null) return undefined;
+  const whole = (typeof value === "string" ? value : JSON.stringify(value, null, 2)).trim();
+  if (whole === "") return undefined;
+  const hidden = whole.length - MAX_SHOWN_CHARS;
+  if (hidden <= 0) return { blocks: [code(whole)] };
+  return { blocks: [code(whole.slice(0, MAX_SHOWN_CHARS)), note(`${hidden} more characters are not shown.`)] };
+}
+
+/** A schema that cannot be compiled would open a checkpoint that no answer can close. */
+export async function checkAnswerSchema(schema: JsonObject): Promise<void> {
+  const { Ajv } = await import("ajv");
+  try {
+    new Ajv({ strict: false, logger: false }).compile(schema);
+  } catch (error) {
+    throw new UserError(`The answer's schema is not a valid JSON Schema: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { UserError } from "../../core/errors.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import { plainText } from "../../core/message.ts";
+import type { Action, StepOutput } from "../action.ts";
+import { asText } from "../pipeline/items.ts";
+import type { Site } from "../shell/command-step.ts";
+import { retryingTransients } from "./attempts.ts";
+
+export async function callAction(
+  site: Site,
+  action: Action,
+  given: JsonObject,
+  stdin: Json | undefined,
+): Promise<StepOutput> {
+  const parsed = action.input.safeParse(given);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map((issue) => `${z.core.toDotPath(issue.path) || "input"}: ${issue.message}`);
+    throw new UserError(`${action.name} cannot take this input. ${problems.join("; ")}.`);
+  }
+  const { key, cwd, signal } = site;
+  // A step's own `retry` states its tries in all.
+  const run = site.retried ? site.run : retryingTransients(site.run);
+  const perform = (): Promise<StepOutput> => action.perform({ run, key, input: parsed.data, stdin, cwd, signal });
+  const output =
+    action.mode === "composite"
+      ? await perform()
+      : await run.step(key, { label: action.name, input: given, repeatable: true }, async () => {
+          signal.throwIfAborted();
+          return perform();
+        });
+  return { ...output, stdout: output.stdout ?? (output.message ? plainText(output.message) : asText(output.json)) };
+}

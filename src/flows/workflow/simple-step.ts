@@ -1,0 +1,47 @@
+import { UserError } from "../../core/errors.ts";
+import type { Json } from "../../core/json.ts";
+import { asItems, asLines, asText, asValue } from "../pipeline/items.ts";
+import { runPipeline } from "../pipeline/run-pipeline.ts";
+import { type Command, runCommand } from "../shell/command-step.ts";
+import { type FilledText, textOf } from "../shell/filled-text.ts";
+import { callAction } from "./call-action.ts";
+import type { Step } from "./form.ts";
+import { fill, fillObject } from "./references.ts";
+import { resultOfText, resultOfValue, type StepResult } from "./results.ts";
+import { type Scope, stdinOf } from "./scope.ts";
+
+/** A step with no steps inside it. One that only asks for approval passes its `stdin` on. */
+export async function runSimpleStep(step: Step, scope: Scope): Promise<StepResult> {
+  const stdin = stdinOf(step, scope);
+  const filled = (text: string): FilledText => (step.literal ? [text] : fill(text, scope));
+  const line = step.run ?? step.command;
+
+  if (line !== undefined) return commandResult(scope, { line: filled(line) }, stdin);
+  if (step.argv) return commandResult(scope, { argv: step.argv.map((word) => textOf(filled(String(word)))) }, stdin);
+  if (step.uses !== undefined) return actionResult(step, step.uses, scope, stdin);
+  if (step.pipeline === undefined) return resultOfValue(stdin);
+
+  const templates = scope.workflow.source?.templates ?? {};
+  const { items, ...rest } = await runPipeline(step.pipeline, asItems(stdin), {
+    site: scope,
+    actions: scope.actions,
+    templates,
+    fill: filled,
+    callAction,
+  });
+  const stdout = items.every((item) => typeof item === "string") ? asLines(items) : asText(asValue(items));
+  if (step.literal) return { stdout, json: items, ...rest };
+  return { stdout, json: items.length > 0 ? asValue(items) : undefined, ...rest };
+}
+
+async function commandResult(scope: Scope, command: Command, stdin: Json | undefined): Promise<StepResult> {
+  const stdout = await runCommand(scope, command, asText(stdin));
+  return stdout === null ? { skipped: true } : resultOfText(stdout);
+}
+
+function actionResult(step: Step, name: string, scope: Scope, stdin: Json | undefined): Promise<StepResult> {
+  const action = scope.actions.get(name);
+  if (!action) throw new UserError(`There is no action "${name}". "reprise workflows actions" lists them.`);
+  const given = step.with ?? {};
+  return callAction(scope, action, step.literal ? given : fillObject(given, scope), stdin);
+}

@@ -1,0 +1,41 @@
+import { dirname, resolve, sep } from "node:path";
+import { UserError } from "../../core/errors.ts";
+import { asText, asValue } from "../pipeline/items.ts";
+import { textOf } from "../shell/filled-text.ts";
+import type { Step, Workflow } from "./form.ts";
+import { readWorkflowFile } from "./read-file.ts";
+import { fill, fillText } from "./references.ts";
+import { outputOf, type StepResult } from "./results.ts";
+import { type Scope, workflowScope } from "./scope.ts";
+
+export async function runSubWorkflow(
+  step: Step,
+  child: string | Workflow,
+  scope: Scope,
+  runWorkflow: (scope: Scope) => Promise<StepResult | undefined>,
+): Promise<StepResult> {
+  const workflow = typeof child === "string" ? await readWhenReached(child, scope) : child;
+  const args = Object.entries(step.workflow_args ?? {}).map(([name, value]) => [
+    name,
+    typeof value === "string" ? fillText(value, scope) : value,
+  ]);
+  const result = await runWorkflow(workflowScope(scope, workflow, Object.fromEntries(args)));
+  const output = outputOf(result);
+  const json = asValue(output);
+  return { json, stdout: output.length > 0 ? asText(json) : "", message: result?.message, halt: result?.halt };
+}
+
+/** A file that could not be embedded beforehand is read once, and is in the journal from then on. */
+function readWhenReached(path: string, scope: Scope): Promise<Workflow> {
+  const parent = scope.workflow.source?.file;
+  const folder = parent === undefined ? scope.folder : dirname(parent);
+  const filled = fill(path, scope);
+  const file = resolve(folder, textOf(filled));
+  const fixedPart = resolve(folder, dirname(`${filled[0]}x`));
+  if (!file.startsWith(fixedPart.endsWith(sep) ? fixedPart : fixedPart + sep)) {
+    throw new UserError(`The values in "${path}" lead out of ${fixedPart}. Name a workflow inside that folder.`);
+  }
+  return scope.run.step(`${scope.key}#read`, { label: `Read ${textOf(filled)}`, repeatable: true }, () =>
+    readWorkflowFile(file, { folder: scope.folder, callers: scope.callers }),
+  );
+}
