@@ -8,6 +8,7 @@ import { exec } from "./exec.ts";
 import { parsePipeline } from "./parse.ts";
 import { json, map, pick, table, template } from "./reshape.ts";
 import { dedupe, groupBy, head, sort, where } from "./select.ts";
+import { didYouMean } from "./spelling.ts";
 import {
   type Fill,
   type PipelineCommand,
@@ -64,18 +65,14 @@ export async function runPipeline(text: string, input: Json[], context: Pipeline
   return result;
 }
 
-export function unknownCommand(name: string): UserError {
-  const loosely = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
-  const near = [...COMMANDS.keys()].find((known) => loosely(known) === loosely(name));
-  const fix = near
-    ? `Write ${near}.`
-    : `To run a program, write "exec ${name}". "reprise workflows actions" lists the rest.`;
+export function unknownCommand(name: string, actions: ReadonlyMap<string, Action>): UserError {
+  const fix = didYouMean(name, [...COMMANDS.keys(), ...actions.keys()]) ?? `To run a program, write "exec ${name}".`;
   return new UserError(`There is no pipeline command "${name}". ${fix}`);
 }
 
 function actionCommand(name: string, { actions, callAction }: PipelineContext): PipelineCommand {
   const action = actions.get(name);
-  if (!action) throw unknownCommand(name);
+  if (!action) throw unknownCommand(name, actions);
   const prepare = (stage: Stage): StageWork => {
     const input = actionInput(stage, action);
     return async (items, { site }) => {

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import { plainText } from "../../core/message.ts";
 import type { Action, StepOutput } from "../action.ts";
 import { asText } from "../pipeline/items.ts";
+import { didYouMean } from "../pipeline/spelling.ts";
 import type { Site } from "../shell/command-step.ts";
 import { retryingTransients } from "./attempts.ts";
 
@@ -30,4 +31,9 @@ export async function callAction(
           return perform();
         });
   return { ...output, stdout: output.stdout ?? (output.message ? plainText(output.message) : asText(output.json)) };
+}
+
+export function unknownAction(name: string, actions: ReadonlyMap<string, Action>): UserError {
+  const fix = didYouMean(name, actions.keys()) ?? '"reprise workflows actions" lists them.';
+  return new UserError(`There is no action "${name}". ${fix}`);
 }

@@ -1,10 +1,9 @@
-import { UserError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import { asItems, asLines, asText, asValue } from "../pipeline/items.ts";
 import { runPipeline } from "../pipeline/run-pipeline.ts";
 import { type Command, runCommand } from "../shell/command-step.ts";
 import { type FilledText, textOf } from "../shell/filled-text.ts";
-import { callAction } from "./call-action.ts";
+import { callAction, unknownAction } from "./call-action.ts";
 import type { Step } from "./form.ts";
 import { fill, fillObject } from "./references.ts";
 import { resultOfText, resultOfValue, type StepResult } from "./results.ts";
@@ -41,7 +40,7 @@ async function commandResult(scope: Scope, command: Command, stdin: Json | undef
 
 function actionResult(step: Step, name: string, scope: Scope, stdin: Json | undefined): Promise<StepResult> {
   const action = scope.actions.get(name);
-  if (!action) throw new UserError(`There is no action "${name}". "reprise workflows actions" lists them.`);
+  if (!action) throw unknownAction(name, scope.actions);
   const given = step.with ?? {};
   return callAction(scope, action, step.literal ? given : fillObject(given, scope), stdin);
 }

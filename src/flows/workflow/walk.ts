@@ -12,3 +12,9 @@ export function* allSteps(steps: Step[], path: Path): Generator<{ step: Step; pa
     yield* allSteps(step.parallel?.branches ?? [], [...at, "parallel", "branches"]);
   }
 }
+
+/** Every string in a value, at any depth. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
