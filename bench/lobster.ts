@@ -10,7 +10,9 @@ async function readCases(file: string): Promise<Case[]> {
     try {
       return line.trim() === "" ? [] : [caseSchema.parse(JSON.parse(line))];
     } catch (error) {
-      throw new Error(`${file}:${index + 1}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`);
+      throw new Error(
+        `${file}:${index + 1}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`,
+      );
     }
   });
 }
