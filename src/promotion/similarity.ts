@@ -12,11 +12,19 @@ const WEIGHT: Record<Term["role"], number> = {
   unknown: 0.7,
   character: 0.4,
   weakAction: 0.3,
+  generic: 0.4,
   framing: 0.35,
 };
 
 /** Periods that a request with no period is taken to mean. */
 const USUAL_PERIODS = new Set(["today", "yesterday", "this_week", "this_month"]);
+
+/** Meanings that may be left unsaid, but that ask for something else when one takes another's place. */
+const RIVALS = [
+  ["count", "rate"],
+  ["when", "where", "how_to"],
+  ["new", "waiting", "left", "usage", "first"],
+];
 
 function isTypo(a: Term, b: Term): boolean {
   if (a.role === "name" || b.role === "name" || (a.role !== "unknown" && b.role !== "unknown")) return false;
@@ -76,33 +84,54 @@ function isReversed(a: Reading, b: Reading): boolean {
 }
 
 /** Whether the words that only one request has leave it the same request as `other`. */
-function addsNothing(extra: Term[], other: Reading, shared: number): boolean {
-  const subjects = extra.filter((term) => term.role !== "weakAction");
-  if (subjects.length < extra.length && other.looking && !other.terms.some(({ role }) => role === "action"))
-    return false;
+function addsNothing(extra: Term[], own: Reading, other: Reading, shared: number): boolean {
+  const verbs = extra.filter(({ role }) => role === "weakAction");
+  const subjects = extra.filter(({ role }) => role !== "weakAction");
+  // "Post a recap" is "give me a recap", but "send the invoices" is not "list the invoices".
+  const delivers = verbs.every(({ meaning }) => meaning !== "run") && other.terms.some(({ role }) => role === "action");
+  if (verbs.length > 0 && other.looking && !own.looking && !delivers) return false;
   if (subjects.some((term) => term.marked || ["name", "action", "qualifier"].includes(term.role))) return false;
   // A stray word is let through only beside much that agrees, and a word of known meaning needs more of it.
   return weightOf(subjects) <= 1 && weightOf(subjects) * 2.4 <= shared;
 }
 
+/** Leaves out framing, and a misspelling of any word of the other request, such as "chek". */
+function meaningful(terms: Term[], other: Reading): Term[] {
+  const isMisspelt = ({ role, spelling }: Term): boolean =>
+    role === "unknown" &&
+    other.words.some(
+      (word) =>
+        word.length >= 4 &&
+        word[0] === spelling[0] &&
+        slipBetween(spelling, word) !== null &&
+        !other.terms.some((term) => term.spelling === word),
+    );
+  return terms.filter((term) => term.role !== "framing" && !isMisspelt(term));
+}
+
+/** Whether the terms that only one side has make no difference. A word in another's place always does. */
+function onlyWordingDiffers(a: Reading, b: Reading, onlyA: Term[], onlyB: Term[], shared: number): boolean {
+  const [leftA, leftB] = [meaningful(onlyA, b), meaningful(onlyB, a)];
+  const isGeneric = ({ role }: Term): boolean => role === "generic";
+  const [extraA, extraB] = [leftA.filter((term) => !isGeneric(term)), leftB.filter((term) => !isGeneric(term))];
+  if (extraA.length > 0 && extraB.length > 0) return false;
+  const isNoun = ({ role, meaning }: Term): boolean => role !== "weakAction" && meaning !== "count";
+  if (leftA.some(isNoun) && leftB.some(isNoun)) return false;
+  if (RIVALS.some((rivals) => [onlyA, onlyB].every((only) => only.some(({ meaning }) => rivals.includes(meaning)))))
+    return false;
+  return addsNothing(extraA, a, b, shared) && addsNothing(extraB, b, a, shared);
+}
+
 export function compareReadings(a: Reading, b: Reading): number {
   const [onlyA, onlyB] = [lacking(a.terms, b.terms), lacking(b.terms, a.terms)];
   const [wholeA, wholeB] = [weightOf(a.terms), weightOf(b.terms)];
-  const shared = Math.max(0, Math.min(wholeA - weightOf(onlyA), wholeB - weightOf(onlyB)));
+  const shared = Math.min(wholeA - weightOf(onlyA), wholeB - weightOf(onlyB));
   if (shared < 0.01) return 0;
   const overlap = Math.min(1, shared / Math.sqrt(wholeA * wholeB));
-
-  const [extraA, extraB] = [onlyA, onlyB].map((terms) => terms.filter(({ role }) => role !== "framing")) as [
-    Term[],
-    Term[],
-  ];
-  const substituted = extraA.length > 0 && extraB.length > 0;
   const same =
-    !substituted &&
     !framesDiffer(a, b) &&
     !isReversed(a, b) &&
-    addsNothing(extraA, b, shared) &&
-    addsNothing(extraB, a, shared) &&
+    onlyWordingDiffers(a, b, onlyA, onlyB, shared) &&
     (overlap > 0.99 || !(isChitChat(a) || isChitChat(b)));
   return same ? SAME_REQUEST + overlap * (1 - SAME_REQUEST) : overlap * (SAME_REQUEST - 0.01);
 }

@@ -22,12 +22,14 @@ function hash(text: string): number {
 }
 
 export function topicKeys({ terms, negations, period }: Reading): TopicKeys {
-  const subjects = terms.filter(({ role }) => role !== "framing" && role !== "weakAction");
+  const subjects = terms.filter(({ role }) => role !== "framing" && role !== "generic" && role !== "weakAction");
   const hashes = (subjects.length > 0 ? subjects : terms).map(({ meaning }) => hash(meaning));
   const whole = hashes.reduce((sum, one) => (sum + one) | 0, negations);
   const shorter = hashes.length > 1 ? hashes.slice(0, MOST_SUBJECTS_LEFT_OUT).map((one) => (whole - one) | 0) : [];
   // Requests with the same subjects ("sales today", "sales last week") must not push each other out of one key.
-  const rest = terms.map(({ meaning, destination, role }) => (destination || role === "weakAction" ? meaning : ""));
+  const rest = terms.map(({ meaning, destination, role }) =>
+    destination || role === "weakAction" || role === "generic" ? meaning : "",
+  );
   const exact = whole ^ hash(`${period} ${rest.sort().join("")}`);
   const marked = shorter.map((key) => key ^ ONE_LEFT_OUT);
   return {

@@ -23,7 +23,7 @@ export const WEAK_ACTIONS: Entry[] = [
 export const ACTIONS: Entry[] = [
   [
     `summarize summarise summary recap digest tldr sum_up rundown overview gist catch_me_up catch_up brief_me roundup round_up
-     highlights what_happened what_went_on what_did_i_miss fill_me_in synopsis wrap_up condense`,
+     highlights what_happened what_went_on what_is_going_on what_is_been_going_on what_has_been_going_on what_has_happened what_is_been_happening what_did_i_miss fill_me_in synopsis wrap_up condense`,
     "resume recap recapitule recapitulatif synthese synthetise s_est_il_passe s_est_passe",
     "总结 摘要 汇总 概括 归纳 概述 小结 发生了什么",
   ],
@@ -42,7 +42,7 @@ export const ACTIONS: Entry[] = [
   ["archive", "archive", "归档"],
   ["backup back_up snapshot", "sauvegarde", "备份"],
   ["restore recover", "restaure", "恢复 还原"],
-  ["restart reboot relaunch", "redemarre", "重启 重新启动"],
+  ["restart bounce reboot relaunch", "redemarre", "重启 重新启动"],
   ["rerun re_run retry retrigger", "relance", "重跑 重试"],
   ["stop halt kill terminate shut_down shutdown abort quit", "arrete stoppe cesse tue", "停止 停 停掉 终止"],
   ["pause suspend snooze", "suspends", "暂停"],
@@ -57,7 +57,7 @@ export const ACTIONS: Entry[] = [
   ["approve approval approved accept accepted sign_off granted", "approuve valide accepte", "批准 审批"],
   ["reject decline deny denied refuse", "rejette refuse", "拒绝 驳回"],
   ["merge", "fusionne", "合并"],
-  ["deploy deployment roll_out rollout", "deploie deploiement deployer", "部署 上线"],
+  ["deploy deployment roll_out rollout push", "deploie deploiement deployer", "部署 上线"],
   ["rollback roll_back revert undo", "retour_arriere", "回滚 撤销"],
   ["upgrade bump", "mets_a_niveau", "升级"],
   ["downgrade", "retrograde", "降级"],
@@ -80,6 +80,15 @@ export const ACTIONS: Entry[] = [
   ["decrease reduce lower scale_down hurt", "diminue reduis baisse", "降低 减少 缩容"],
   ["explain define meaning", "explique", "解释"],
   ["mute silence"],
+  ["unmute"],
+  ["subscribe"],
+  ["unsubscribe"],
+  ["publish"],
+  ["pick choose select", "choisis choisir", "选 挑"],
+  ["suggest recommend propose", "suggere propose recommande", "推荐 建议"],
+  ["sort_by rank order_by", "trie classe", "排序"],
+  ["collect gather", "collecte rassemble", "收集"],
+  ["analyze analyse analysis breakdown break_down", "analyse", "分析"],
   ["renew renewal", "renouvelle", "续费 续期"],
   ["reset", "reinitialise", "重置"],
 ];

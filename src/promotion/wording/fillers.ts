@@ -9,14 +9,14 @@ export const FILLERS: Entry[] = [
   [
     `the a an this that these those it its i me my mine myself we us our ours you your yours u ur he she him his her
      they them their there here is are was were be been being am do does did doing have has had having will would
-     shall should can could may might must of at by with as and or but so if whether then than about regarding re
+     shall should can could may might must of at by with as and or but so if whether then than about about_to regarding re
      concerning around over up out off down back through across within during since until till while per via also too just only
      still yet already even ever some any all each every everything anything something anyone anybody someone
      somebody everyone everybody thing stuff one own such very really quite much more most bit little kindly
-     go goes went gone going come came coming take took taken make_sure made let lets need want wanna like know mind help
+     go goes went gone going come came coming take took taken taking make_sure made let lets need want wanna like know mind help
      able possible try according according_to based_on against versus vs between both way got gotten put keep
      using right exactly actually maybe perhaps ahead real whole entire full following around sitting
-     or_not so_far at_all as_of in_total look_like looking_like bring_in brought_in came_in come_in coming_in`,
+     or_not so_far at_all as_of in_total look_like looking_like  bring_in brought_in came_in come_in coming_in`,
     `le la les l un une des de du d ce cet cette ces c ca cela ceci je j me m moi mon ma mes tu te t toi ton ta tes il elle
      on nous notre nos vous votre vos ils elles leur leurs lui se s son sa ses y en est sont etait etaient ete etre suis es
      ai as a avons avez ont avait eu avoir fait faire fais faites faut peux peut pouvez pourrais pourriez pourrait veux
@@ -54,7 +54,7 @@ export const FILLERS: Entry[] = [
 export const LOOKING: Entry = [
   `show list get give tell see look look_up look_at look_for check check_on find find_out fetch pull pull_up grab display
    view read search scan query retrieve provide bring bring_up say print verify confirm inspect identify figure_out
-   let_me_know send_me dm_me what which who whom whose enumerate surface report_on take_a_look have_a_look`,
+   let_me_know send_me dm_me what which who whom whose enumerate surface report_on report_the report_how report_back  calculate compute measure monitor take_a_look have_a_look`,
   `montre affiche liste donne dis dire dites voir vois regarde verifie controle trouve cherche recherche recupere lis lire
    consulte indique sors envoie_moi quel quelle quels quelles quoi qui qu_est_ce_que lesquels`,
   "查 查询 查看 查查 看 看看 检查 列 列出 列举 列表 显示 展示 告诉 找 找出 查找 搜 搜索 获取 拉 拉取 确认 说 说说 报 读 什么 啥 哪些 哪个 哪 谁 发我 发给我",
@@ -101,19 +101,13 @@ export const PERIODS: Entry[] = [
 /** Words that frame a request without saying what it is about. One wording may have them and another not. */
 export const FRAMING: Entry[] = [
   [
-    `count how_many how_much number amount total tally figure quantity level volume size how_long how_big how_full length depth
-     percentage percent sum add_up enough value`,
-    "combien nombre total montant quantite niveau chiffres",
-    "多少 几 数 数量 量 总数 统计 人数 个数 多长",
-  ],
-  [
     `status state progress update_on any_update an_update latest_on news_on stand standing situation how how_is going_with
      condition alive reachable respond responding healthy working online is_up fine`,
     "statut etat avancement ou_en_est ou_en_sont comment point repond fonctionne marche en_ligne accessible",
     "状态 进展 进度 情况 状况 怎么样 怎样 如何 正常",
   ],
   [
-    "new latest recent recently newest fresh lately",
+    "new soon latest recent recently newest fresh lately",
     "nouveau nouvelle nouveaux recent dernier derniere neuf",
     "新 最新 最近 新增",
   ],
@@ -122,12 +116,7 @@ export const FRAMING: Entry[] = [
     "donnees infos informations resultats",
     "数据 信息 结果 详情 内容",
   ],
-  ["message conversation discussion chat thread activity", "message discussion echanges", "消息 聊天 讨论 记录"],
   ["item entry article story piece record", "article element", "文章"],
-  ["file doc document page site website link url sheet", "fichier document page site lien", "文件 文档 页面 网站 链接"],
-  ["person people engineer member user folk", "personne gens utilisateur", "人 人员 同事 用户"],
-  ["job task process processing run_of", "tache", "任务"],
-  ["rate ratio", "taux", "率"],
   ["type kind sort", "type genre", "类型"],
   ["name title called named", "nom titre", "名字 名称"],
   [
@@ -137,20 +126,36 @@ export const FRAMING: Entry[] = [
   ],
   ["where location locate located whereabouts gps coordinates map", "emplacement", "哪里 哪儿 位置"],
   ["how_to how_do how_can steps instructions ways tips directions procedure guide teach", "comment_faire", "怎么"],
-  ["left remaining remain available spare balance", "reste restant disponible", "剩 剩余 还剩 可用"],
+  ["left remaining remain available spare free balance", "reste restant disponible", "剩 剩余 还剩 可用"],
   [
     "usage use used utilization utilisation consumption consumed space",
     "utilisation utilise espace",
     "使用 使用率 用了 占用 占用率 用量 空间",
   ],
-  ["waiting awaiting pending await outstanding queued", "attente attend attendent", "等待 待 等"],
+  ["waiting  awaiting pending await outstanding queued", "attente attend attendent", "等待 待 等"],
   ["label labelled labeled tagged tag marked", "etiquette", "标签"],
   ["first initial short brief simple", "premier bref court", "简单 简短"],
   ["region area zone", "region", "地区 区域"],
-  [
-    "channel room group repo repository project board folder",
-    "canal salon chaine depot projet",
-    "频道 群 群里 仓库 项目",
-  ],
   ["happening happen occurred planned scheduled", "prevu", "安排"],
+];
+
+/** Nouns that can be left unsaid ("the on-call engineer"), but not swapped for one another. */
+export const GENERIC: Entry[] = [
+  [
+    `count how_many how_much number amount total tally figure quantity level volume size how_long how_big how_full length depth
+     percentage percent sum add_up enough value`,
+    "combien nombre total montant quantite niveau chiffres",
+    "多少 几 数 数量 量 总数 统计 人数 个数 多长",
+  ],
+  ["message conversation discussion chat thread activity", "message discussion echanges", "消息 聊天 讨论 记录"],
+  ["person people engineer member user folk", "personne gens utilisateur", "人 人员 同事 用户"],
+  ["job task process processing run_of", "tache", "任务"],
+  ["rate ratio exchange forex fx exchange_rate", "taux taux_de_change", "率 汇率"],
+  ["file doc document sheet spreadsheet", "fichier document", "文件 文档"],
+  ["page site website link url", "page site lien", "页面 网站 链接"],
+  ["channel room group", "canal salon chaine", "频道 群 群里"],
+  ["repo repository project codebase", "depot projet", "仓库 项目"],
+  ["board dashboard", "tableau tableau_de_bord", "看板"],
+  ["score rating", "score", "评分"],
+  ["company org organization organisation workspace", "entreprise societe", "公司"],
 ];

@@ -1,7 +1,7 @@
 import type { Language } from "../../scheduler/time/language.ts";
 import { ACTIONS, WEAK_ACTIONS } from "./actions.ts";
 import { CONCEPTS, QUALIFIERS } from "./concepts.ts";
-import { type Entry, FILLERS, FRAMING, LOOKING, NEGATION, PERIODS, TOWARDS, WITHIN } from "./fillers.ts";
+import { type Entry, FILLERS, FRAMING, GENERIC, LOOKING, NEGATION, PERIODS, TOWARDS, WITHIN } from "./fillers.ts";
 import { slipBetween, soundAlike, stem } from "./spelling.ts";
 
 const ENTRIES = {
@@ -12,6 +12,7 @@ const ENTRIES = {
   within: [WITHIN],
   period: PERIODS,
   framing: FRAMING,
+  generic: GENERIC,
   weakAction: WEAK_ACTIONS,
   action: ACTIONS,
   qualifier: QUALIFIERS,
@@ -27,7 +28,7 @@ export interface Sense {
 }
 
 const CACHED_WORDS = 50_000;
-/** Words this small have no inflections, and their stems would swallow real words: "thing" and "the", "note" and "not". */
+/** These have no inflections, and would swallow real words as stems: "skip" is a negation, and "skipped" is not. */
 const UNINFLECTED: ReadonlySet<Role> = new Set(["negation", "towards", "within"]);
 
 function withOneLetterLess(word: string): string[] {
@@ -118,7 +119,7 @@ export class Lexicon {
 function isLikelySlip(typed: string, meant: string): boolean {
   const slip = slipBetween(typed, meant);
   if (slip === null) return false;
-  if (slip === "swapped" || slip === "doubled") return true;
+  if (slip === "swapped" || slip === "doubled") return typed[0] === meant[0] || typed.length >= 5;
   return typed[0] === meant[0] && meant.length >= (slip === "dropped" ? 6 : 8);
 }
 

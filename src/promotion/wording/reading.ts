@@ -5,7 +5,7 @@ import { type Token, tokenize } from "./tokens.ts";
 
 /** One thing that a request says. */
 export interface Term {
-  role: "name" | "action" | "weakAction" | "qualifier" | "concept" | "framing" | "unknown" | "character";
+  role: "name" | "action" | "weakAction" | "qualifier" | "concept" | "generic" | "framing" | "unknown" | "character";
   /** Equal for all spellings and synonyms. */
   meaning: string;
   spelling: string;
@@ -19,6 +19,8 @@ export interface Term {
 /** What is left of a request once its wording is taken away. */
 export interface Reading {
   terms: Term[];
+  /** Every word as typed, to tell a typo from a word of its own. */
+  words: string[];
   negations: number;
   period: string | null;
   /** Asks to be shown or told something. */
@@ -29,6 +31,7 @@ export interface Reading {
 
 /** Only this much of a request is read for meaning. What follows must be equal, character for character. */
 const READ_CHARACTERS = 1000;
+const ALSO_FIRST_NAMES = new Set(["will", "may", "mark", "bill", "ty"]);
 const NAMED_BY_ITS_ID = /^[a-z]+-\d+$|^\d+$/;
 
 function corrected(tokens: Token[], latin: Lexicon): string[] {
@@ -67,12 +70,12 @@ export function readRequest(request: string): Reading {
   const tokens = tokenize(head);
   const addressee = takeAddressee(tokens);
   const words = latin.language === "fr" ? withOneNegation(corrected(tokens, latin)) : corrected(tokens, latin);
-  const reading: Reading = { terms: [], negations: 0, period: null, looking: false, addressee };
+  const reading: Reading = { terms: [], words, negations: 0, period: null, looking: false, addressee };
   let after: "start" | "towards" | "within" | null = "start";
 
   for (let at = 0, token = tokens[0]; token; token = tokens[at]) {
     const lexicon = token.kind === "han" ? lexiconFor("zh") : latin;
-    const found = token.sigil ? null : lexicon.match(words, at);
+    const found = token.sigil || (token.proper && ALSO_FIRST_NAMES.has(token.text)) ? null : lexicon.match(words, at);
     const sense = found?.sense ?? negatedForm(token.text, lexicon);
     at += found?.length ?? 1;
     if (sense?.negated || sense?.role === "negation") reading.negations++;
@@ -127,5 +130,6 @@ function addTerm(terms: Term[], term: Term): void {
 
 /** Greetings, thanks and the like: nothing is asked for. */
 export function isChitChat(reading: Reading): boolean {
-  return reading.terms.every((term) => term.role === "framing") && (reading.terms.length < 2 || !reading.looking);
+  const { terms, looking } = reading;
+  return terms.every(({ role }) => role === "framing") && (terms.length === 0 || !looking);
 }

@@ -32,6 +32,8 @@ export function stem(word: string, french: boolean): string {
   const bare = french
     ? singular.replace(/(?<=.{3})(?:er|ez|ee|e)$/, "")
     : singular.replace(/(?<=..)ied$/, "y").replace(/(?<=.{3})(?:ing|ed|e)$|(?<=.{5})ly$/, "");
+  // A short syllable keeps its e, or "plane" would be "plan" and "time" would be Tim.
+  if (bare !== singular && /^[^aeiouy]*[aeiouy][^aeiouywx]$/.test(bare)) return `${bare}e`;
   return bare.replace(/(?<=..)([^s])\1$/, "$1");
 }
 

@@ -38,6 +38,12 @@ const SHORT_FORMS: [RegExp, string][] = [
   [/(?<=\p{L})['’](?:s|re|ve|ll|d|m)(?!\p{L})/giu, ""],
   [/\b([A-Z]{3})\/([A-Z]{3})\b/g, "$1 to $2"],
   [/\b(eur|usd|gbp|jpy|cny|btc|eth)\/([a-z]{3})\b/g, "$1 to $2"],
+  [
+    /\b(turn|switch|scale|shut|back|roll|clean|sum)\s+((?:\S+\s+){1,4}?)(on|off|up|down|back)(?=\W*$|\s+(?:please|pls|again|for|now)\b)/i,
+    "$1 $3 $2",
+  ],
+  [/\b(?:over|above)\s+(?=[$€£]?\d)|\s>\s?(?=\d)/gi, " above "],
+  [/\bunder\s+(?=[$€£]?\d)|\s<\s?(?=\d)/gi, " below "],
   // "A-not-A" asks a question and negates nothing.
   [/(\p{Script=Han})[不没]\1/gu, "$1"],
 ];
