@@ -2,7 +2,7 @@ import { UserError } from "../core/errors.ts";
 import { timeOfDayOf } from "../scheduler/time/civil.ts";
 import { checkZone } from "../scheduler/time/zones.ts";
 import { type Cadence, rhythmOf } from "./rhythm.ts";
-import { groupByTopic } from "./topics.ts";
+import { Topics } from "./topics.ts";
 
 export interface Habit {
   /** Indexes of the requests, in ascending order. */
@@ -26,12 +26,11 @@ export function findHabits(
   const undated = asks.find(({ at }) => Number.isNaN(at));
   if (undated) throw new UserError(`Request ${undated.index} has no valid time. Give "at" as a Date.`);
 
+  const topics = new Topics<(typeof asks)[number]>();
+  for (const ask of asks.sort((a, b) => Number(!a.plan) - Number(!b.plan) || a.at - b.at)) topics.add(ask);
   const habits: Habit[] = [];
-  for (const topic of groupByTopic(asks.sort((a, b) => a.at - b.at))) {
-    const rhythm = rhythmOf(
-      topic.sort((a, b) => a.at - b.at),
-      tz,
-    );
+  for (const topic of topics.groups()) {
+    const rhythm = rhythmOf(topic, tz);
     if (!rhythm) continue;
     const habit: Habit = { members: topic.map(({ index }) => index).sort((a, b) => a - b), cadence: rhythm.cadence };
     const weekdays = rhythm.cadence === "weekly" ? (rhythm.usual?.days.weekdays ?? []) : [];

@@ -64,6 +64,7 @@ export type Decision<A> = { kind: "offer"; proposal: Proposal } | { kind: "cover
 /** Doubles with each further offer of the same thing. */
 const WAIT_AFTER_OFFER = 28 * DAY;
 const IRREGULAR_WITHIN = 30 * DAY;
+const LONGEST_GAP_DAYS: Record<Cadence, number> = { daily: 7, weekdays: 7, weekly: 30, monthly: 65, irregular: 30 };
 const SITTING = 2 * HOUR;
 const TIMES_IN_A_SITTING = 3;
 const LONGEST_RECENT_RUN = 8;
@@ -99,6 +100,12 @@ function currentRhythm(asks: PastRequest[], tz: string): Rhythm<PastRequest> | n
   );
 }
 
+/** A habit that has lapsed is not offered on the strength of one stray request. */
+function isAlive({ cadence, evidence }: Rhythm<PastRequest>, now: number): boolean {
+  const [previous = 0, latest = 0] = evidence.slice(-2).map(({ at }) => at);
+  return now - latest < DAY && latest - previous <= LONGEST_GAP_DAYS[cadence] * DAY;
+}
+
 function propose(asks: PastRequest[], { request, channel, tz }: Situation<Asked>): Proposal | null {
   const proposal = (shown: PastRequest[], cadence: Proposal["cadence"], usual: Rhythm<unknown>["usual"]): Proposal => ({
     evidence: shown.map(({ id, person, at, link }) => ({ id, person, at, link })),
@@ -118,8 +125,7 @@ function propose(asks: PastRequest[], { request, channel, tz }: Situation<Asked>
         )
       : null;
   const rhythm = own?.usual ? own : shared;
-  // A habit that has lapsed is not offered on the strength of one stray request.
-  if (rhythm && request.at - (rhythm.evidence.at(-1)?.at ?? 0) < DAY) {
+  if (rhythm && isAlive(rhythm, request.at)) {
     return proposal(rhythm.evidence, rhythm.cadence, rhythm.usual);
   }
   // On a chat platform the same pattern is somebody retrying.

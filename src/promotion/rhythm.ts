@@ -77,10 +77,11 @@ function isSteady(positions: number[]): boolean {
   return (breaks.length === 1 && breaks[0] === 2) || breaks.length <= gaps.length * 0.35;
 }
 
-function commonest(values: number[]): number {
-  const counts = new Map<number, number>();
+/** The first, of several that are equally common. */
+export function commonest<T>(values: T[]): T | undefined {
+  const counts = new Map<T, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].reduce((best, next) => (next[1] > best[1] ? next : best), [0, 0])[0];
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 /** Numbers the days that fall on `weekdays` one after the other, leaving the rest out. */
@@ -101,7 +102,7 @@ function dailyPattern(days: number[]): Pattern | null {
 }
 
 function weeklyPattern(days: number[]): Pattern | null {
-  const weekday = commonest(days.map(weekdayOf));
+  const weekday = commonest(days.map(weekdayOf)) ?? 0;
   const weeks = positionsAmong(days, [weekday]);
   if (weeks.length >= days.length * 0.75) {
     if (isSteady(weeks)) return { cadence: "weekly", days: { weekdays: [weekday] } };
@@ -132,7 +133,7 @@ function monthlyPattern(days: number[]): Pattern | null {
   }
   // A date that falls on a weekend slides by up to two days.
   if (toEnd.every((left) => left <= 2)) return monthly({ workdays: [-1] });
-  return agree(fromStart, 3) ? monthly({ monthDays: [Math.min(28, commonest(fromStart))] }) : null;
+  return agree(fromStart, 3) ? monthly({ monthDays: [Math.min(28, commonest(fromStart) ?? day)] }) : null;
 }
 
 function patternOf(visits: Visit<unknown>[]): Pattern | null {

@@ -49,50 +49,56 @@ export function closest<T extends { reading: Reading }>(reading: Reading, candid
   return best.candidate;
 }
 
-interface Topic<T> {
+class Topic<T> {
+  readonly asks: T[] = [];
+  #reading: Reading | undefined;
+
   /** Each wording is compared with the first, so that a chain of near misses cannot join two requests. */
-  reading: Reading;
-  asks: T[];
+  constructor(private readonly firstWording: string) {}
+
+  /** Read again on demand: most topics of a large export are never looked at twice, and readings are large. */
+  get reading(): Reading {
+    this.#reading ??= readRequest(this.firstWording);
+    return this.#reading;
+  }
 }
 
 /** So few topics are all compared, which also finds wordings that differ by more than the keys allow. */
 const FEW_TOPICS = 40;
+const MOST_KEYS = 15_000_000;
 
 /** Groups requests that are the same, in time linear in their number. Chit-chat is left out. */
-export function groupByTopic<T extends Asked>(asks: T[]): T[][] {
-  const topics: Topic<T>[] = [];
-  const byKey = new Map<number, Topic<T>>();
-  const byText = new Map<string, Topic<T> | null>();
-  const byPlan = new Map<string, Topic<T>>();
+export class Topics<T extends Asked & { at: number }> {
+  readonly #all: Topic<T>[] = [];
+  readonly #byKey = new Map<number, Topic<T>>();
+  readonly #byText = new Map<string, Topic<T> | null>();
+  readonly #byPlan = new Map<string, Topic<T> | null>();
 
-  const open = (reading: Reading, keys: TopicKeys): Topic<T> => {
-    const topic = { reading, asks: [] };
-    topics.push(topic);
-    for (const key of keys.fileUnder) byKey.set(key, topic);
-    return topic;
-  };
-  const byWording = (text: string): Topic<T> | null => {
+  /** A request with a plan joins only its plan's topic, so add those first for the others to find. */
+  add(ask: T): void {
+    const [known, key] = ask.plan ? [this.#byPlan, ask.plan] : [this.#byText, ask.text];
+    if (!known.has(key)) known.set(key, this.#topicFor(ask));
+    known.get(key)?.asks.push(ask);
+  }
+
+  /** Each oldest first. */
+  groups(): T[][] {
+    return this.#all.map(({ asks }) => asks.sort((a, b) => a.at - b.at));
+  }
+
+  #topicFor({ text, plan }: Asked): Topic<T> | null {
     const reading = readRequest(text);
-    if (isChitChat(reading)) return null;
-    const keys = topicKeys(reading);
-    const near = topics.length <= FEW_TOPICS ? topics : new Set(keys.lookUnder.flatMap((key) => byKey.get(key) ?? []));
-    return closest(reading, near) ?? open(reading, keys);
-  };
-
-  for (const ask of asks) {
-    if (!ask.plan) continue;
-    let topic = byPlan.get(ask.plan);
-    if (!topic) {
-      const reading = readRequest(ask.text);
-      topic = open(reading, topicKeys(reading));
-      byPlan.set(ask.plan, topic);
-    }
-    topic.asks.push(ask);
+    if (!plan && isChitChat(reading)) return null;
+    const { fileUnder, lookUnder } = topicKeys(reading);
+    const near =
+      this.#all.length <= FEW_TOPICS ? this.#all : new Set(lookUnder.flatMap((key) => this.#byKey.get(key) ?? []));
+    const known = plan ? undefined : closest(reading, near);
+    if (known) return known;
+    const topic = new Topic<T>(text);
+    this.#all.push(topic);
+    // A Map holds about 16 million entries. Past that, a huge channel keeps only its newer keys.
+    if (this.#byKey.size > MOST_KEYS) this.#byKey.clear();
+    for (const key of fileUnder) this.#byKey.set(key, topic);
+    return topic;
   }
-  for (const ask of asks) {
-    if (ask.plan) continue;
-    if (!byText.has(ask.text)) byText.set(ask.text, byWording(ask.text));
-    byText.get(ask.text)?.asks.push(ask);
-  }
-  return topics.map((topic) => topic.asks);
 }

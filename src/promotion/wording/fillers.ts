@@ -159,3 +159,11 @@ export const GENERIC: Entry[] = [
   ["score rating", "score", "评分"],
   ["company org organization organisation workspace", "entreprise societe", "公司"],
 ];
+
+/** Words of small talk. They count in a request, but a message with nothing else asks for nothing. */
+export const SOCIAL: ReadonlySet<string> = new Set(
+  `team person folks friend friends y good happy lovely amazing excellent brilliant wonderful helpful love top day night evening
+   afternoon weekend monday friday job work works done lunch coffee later care enjoy hope well think guess true sense makes
+   noted understood gotcha alright welcome sup howdy greetings hiya nvm 1 100 bon bonne journee soiree matin monde nickel
+   bravo bise bisous impec 棒 太 赞 真 厉 害 行 啦 周 末 愉 乐 呵 嘿 喽 各 明 白 错`.split(/\s+/),
+);

@@ -1,4 +1,5 @@
 import { sha256 } from "../../core/json.ts";
+import { SOCIAL } from "./fillers.ts";
 import { type Lexicon, lexiconFor, type Sense } from "./lexicon.ts";
 import { isFrench } from "./spelling.ts";
 import { type Token, tokenize } from "./tokens.ts";
@@ -33,6 +34,12 @@ export interface Reading {
 const READ_CHARACTERS = 1000;
 const ALSO_FIRST_NAMES = new Set(["will", "may", "mark", "bill", "ty"]);
 const NAMED_BY_ITS_ID = /^[a-z]+-\d+$|^\d+$/;
+
+/** A text of bounded length that reads the same as `request`. */
+export function abridge(request: string): string {
+  const tail = request.slice(READ_CHARACTERS);
+  return tail.length > 64 ? request.slice(0, READ_CHARACTERS) + sha256(tail) : request;
+}
 
 function corrected(tokens: Token[], latin: Lexicon): string[] {
   const words = tokens.map((token) => (token.kind === "word" ? latin.correct(token.text) : token.text));
@@ -105,7 +112,7 @@ export function readRequest(request: string): Reading {
     for (const term of reading.terms) if (term.meaning === "ticket") term.role = "framing";
   }
   if (request.length > READ_CHARACTERS) {
-    const meaning = sha256(request.slice(READ_CHARACTERS));
+    const meaning = abridge(request).slice(READ_CHARACTERS);
     reading.terms.push({ role: "name", meaning, spelling: meaning, marked: true, destination: false });
   }
   return reading;
@@ -131,5 +138,7 @@ function addTerm(terms: Term[], term: Term): void {
 /** Greetings, thanks and the like: nothing is asked for. */
 export function isChitChat(reading: Reading): boolean {
   const { terms, looking } = reading;
-  return terms.every(({ role }) => role === "framing") && (terms.length === 0 || !looking);
+  const isSocial = ({ role, meaning, spelling }: Term): boolean =>
+    role === "framing" || SOCIAL.has(meaning) || SOCIAL.has(spelling) || /^(?:ha|he|lo|lol)+l?$/.test(spelling);
+  return terms.every(isSocial) && (terms.length === 0 || !looking);
 }

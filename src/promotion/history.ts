@@ -1,0 +1,104 @@
+import { DAY } from "../core/clock.ts";
+import { hashOf } from "../core/json.ts";
+import type { PersonId } from "../core/places.ts";
+import { readSetting, writeSetting } from "../store/settings.ts";
+import type { Tx } from "../store/store.ts";
+import type { Db } from "../store/tables.ts";
+import type { PastRequest } from "./offer-policy.ts";
+import { closest, topicKeys } from "./topics.ts";
+import { abridge, isChitChat, type Reading, readRequest } from "./wording/reading.ts";
+
+/** Three monthly asks with one month skipped span 92 days. */
+export const RETENTION_DAYS = 100;
+const MOST_ASKS_READ = 300;
+const PRUNED_AT_ONCE = 1000;
+
+/** A request that was served without error. Failed ones and the bot's own runs are never recorded. */
+export interface ServedRequest {
+  /** The inbound event's key, so that a redelivery is not counted again. */
+  id: string;
+  person: PersonId;
+  /** In `channelKey` form. */
+  channel: string;
+  at: number;
+  text: string;
+  plan: string | null;
+  link: string | null;
+}
+
+async function topicByWording(db: Db, channel: string, reading: Reading, keys: number[]): Promise<string | undefined> {
+  const filed = db
+    .selectFrom("request_keys")
+    .select("request_id")
+    .where("channel", "=", channel)
+    .where("key", "in", keys);
+  const rows = await db.selectFrom("requests").select(["topic", "text"]).where("id", "in", filed).execute();
+  const candidates = rows.map(({ topic, text }) => ({ topic, reading: readRequest(text) }));
+  return closest(reading, candidates)?.topic;
+}
+
+/** Stores the request under the topic of its like, and gives that topic. Null for chit-chat and for a redelivery. */
+export async function recordRequest(tx: Tx, request: ServedRequest): Promise<string | null> {
+  const { id, person, channel, at, text, plan, link } = request;
+  const reading = readRequest(text);
+  if (!plan && isChitChat(reading)) return null;
+  const { fileUnder, lookUnder } = topicKeys(reading);
+  const topic = plan
+    ? hashOf(plan)
+    : ((await topicByWording(tx.db, channel, reading, lookUnder)) ?? `wording:${fileUnder[0]}`);
+  const stored = await tx.insertMany("requests", [{ id, person, channel, at, text: abridge(text), plan, link, topic }]);
+  if (stored.length === 0) return null;
+  // In one order, so that two transactions cannot deadlock over them.
+  const keys = [...new Set(fileUnder)].sort((a, b) => a - b);
+  await tx.db
+    .insertInto("request_keys")
+    .values(keys.map((key) => ({ channel, key, request_id: id })))
+    .onConflict((conflict) => conflict.columns(["channel", "key"]).doUpdateSet({ request_id: id }))
+    .execute();
+  return topic;
+}
+
+/** The latest requests of one topic in one channel. No other channel's can become evidence there. */
+export async function requestsOn(db: Db, channel: string, topic: string, now: number): Promise<PastRequest[]> {
+  const rows = await db
+    .selectFrom("requests")
+    .select(["id", "person", "at", "text", "plan", "link"])
+    .where("channel", "=", channel)
+    .where("topic", "=", topic)
+    .where("at", ">=", now - RETENTION_DAYS * DAY)
+    .orderBy("at", "desc")
+    .limit(MOST_ASKS_READ)
+    .execute();
+  return rows.map((row) => ({ ...row, succeeded: true }));
+}
+
+/** Erases a person's requests, and says how many there were. */
+export async function eraseRequestsOf(tx: Tx, person: PersonId): Promise<number> {
+  const theirs = tx.db.selectFrom("requests").select("id").where("person", "=", person);
+  await tx.db.deleteFrom("request_keys").where("request_id", "in", theirs).execute();
+  const result = await tx.db.deleteFrom("requests").where("person", "=", person).executeTakeFirst();
+  return Number(result.numDeletedRows);
+}
+
+/** Erases one batch of requests that are past retention, and says how many. Call it until it gives 0. */
+export async function pruneRequests(tx: Tx): Promise<number> {
+  const rows = await tx.db
+    .selectFrom("requests")
+    .select("id")
+    .where("at", "<", tx.now - RETENTION_DAYS * DAY)
+    .limit(PRUNED_AT_ONCE)
+    .execute();
+  const ids = rows.map(({ id }) => id);
+  if (ids.length === 0) return 0;
+  await tx.db.deleteFrom("request_keys").where("request_id", "in", ids).execute();
+  await tx.db.deleteFrom("requests").where("id", "in", ids).execute();
+  return ids.length;
+}
+
+export async function offersAreOn(db: Db, channel: string): Promise<boolean> {
+  return (await readSetting(db, `offers-off:${channel}`)) === null;
+}
+
+export function switchOffers(tx: Tx, channel: string, on: boolean): Promise<void> {
+  return writeSetting(tx, `offers-off:${channel}`, on ? null : "1");
+}
