@@ -4,7 +4,7 @@ import { nextTime } from "./next-times.ts";
 import type { Schedule } from "./schedule.ts";
 import { checkZone } from "./zones.ts";
 
-export function cronSchedule(expr: string, tz: string): Schedule {
+export function cronSchedule(expr: string, tz: string): Extract<Schedule, { kind: "cron" }> {
   const schedule = { kind: "cron", expr: expr.trim().replace(/\s+/g, " "), tz: checkZone(tz) } as const;
   // An expression has no year, so one that fires at all fires after any instant.
   if (nextTime(schedule, 0) === null) {

@@ -74,7 +74,7 @@ function describeRule(schedule: Schedule, lang: Language): string {
     );
   }
   if (schedule.kind === "every") return describeInterval(schedule.everyMs, lang);
-  if (schedule.kind === "calendar") return describeCalendar([schedule], schedule.times, lang);
+  if (schedule.kind === "calendar") return describeCalendar(timetableOf(schedule).days, schedule.times, lang);
   const table = timetableOf(schedule);
   const times = plainTimes(table);
   const isShort = table.days.every((rule) => (rule.monthDays ?? rule.nthWeekdays ?? []).length <= 16);
@@ -169,7 +169,7 @@ export function scheduleWarnings(schedule: Schedule, lang: Language = "en", now:
   if (schedule.kind === "at" || schedule.kind === "every") return [];
   const table = timetableOf(schedule);
   return [
-    eitherDayWarning(table, lang),
+    schedule.kind === "cron" ? eitherDayWarning(table, lang) : null,
     shortMonthWarning(table, lang),
     clockChangeWarning(table, schedule.tz, lang, now),
   ].filter((warning) => warning !== null);

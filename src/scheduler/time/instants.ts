@@ -38,9 +38,9 @@ export function parseInstant(text: string, at: { now: number; tz: string }): { a
   return { at: at.now + parseDuration(delay), zoneAssumed: false };
 }
 
-/** "9:00", or "9h00" in French. */
+/** "9:00", or "9h00" in French. Early hours keep their zero, so that 03:00 is not taken for the afternoon. */
 export function formatTime(seconds: number, lang: Language): string {
-  const time = timeOfDayOf(seconds).replace(/^0/, "");
+  const time = timeOfDayOf(seconds).replace(lang === "fr" ? /^0/ : /^0(?=[7-9])/, "");
   return lang === "fr" && seconds % 60 === 0 ? time.replace(":", "h") : time;
 }
 

@@ -37,6 +37,8 @@ export const scheduleSchema = z.discriminatedUnion("kind", [
     kind: z.literal("calendar"),
     times: z.union([z.array(timeOfDay).min(1), timeWindow]),
     ...dayRule.shape,
+    /** The weekdays add to the days of the month, as in cron, where they would otherwise narrow them. */
+    either: z.boolean().optional(),
     ...bounded,
   }),
 ]);

@@ -36,11 +36,17 @@ export function isRoundTheClock({ from, to, everySeconds }: TimeWindow): boolean
 }
 
 function calendarTimetable(schedule: CalendarSchedule): Timetable {
-  const { times } = schedule;
-  if (Array.isArray(times)) return { days: [schedule], times: sortedSet(times.map(secondsOf)), roundTheClock: false };
+  const { times, weekdays, months, interval } = schedule;
+  const days = schedule.either
+    ? [
+        { ...schedule, weekdays: undefined },
+        { weekdays, months, interval },
+      ]
+    : [schedule];
+  if (Array.isArray(times)) return { days, times: sortedSet(times.map(secondsOf)), roundTheClock: false };
   const [from, to] = [secondsOf(times.from), secondsOf(times.to)];
   const steps = range(from, to < from ? to + DAY_SECONDS : to, times.everySeconds);
-  return { days: [schedule], times: steps, roundTheClock: isRoundTheClock(times) };
+  return { days, times: steps, roundTheClock: isRoundTheClock(times) };
 }
 
 export function timetableOf(schedule: Extract<Schedule, { kind: "cron" | "calendar" }>): Timetable {

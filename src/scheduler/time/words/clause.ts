@@ -1,0 +1,95 @@
+/** What the three grammars read from text. Nothing after them depends on the language. */
+
+export type Unit = "second" | "day" | "week" | "month" | "quarter" | "year";
+/** Hours and minutes are held as seconds, because they are elapsed time. The other units follow the calendar. */
+export type Length = { unit: Unit; count: number };
+export type DayPart = "smallHours" | "morning" | "midday" | "afternoon" | "evening" | "night";
+
+export type Time = {
+  type: "time";
+  hour: number;
+  /** Since the hour began. Negative in "ten to five". */
+  seconds: number;
+  /** "24": as written, unless a part of the day says otherwise. "open": it could be in either half of the day. */
+  clock: "am" | "pm" | "24" | "open" | "midnight";
+  /** A number that is a time only if its neighbours make it one. */
+  bare?: boolean;
+};
+
+export type Clause =
+  | Time
+  | { type: "part"; part: DayPart }
+  /** Minutes past every hour. */
+  | { type: "minutes"; minutes: number[] }
+  | { type: "day"; offset: number }
+  | { type: "period"; unit: "week" | "month" | "year"; offset: number }
+  | { type: "weekdays"; days: number[]; which?: "this" | "next" | "last" }
+  | { type: "monthDays"; days: number[] }
+  | { type: "nth"; positions: number[]; of: number[] | "workday" }
+  | { type: "months"; months: number[] }
+  | { type: "year"; year: number }
+  /** 01/02: two numbers that are day and month in either order. */
+  | { type: "eitherDate"; numbers: [number, number] }
+  /** `plain` is "every 3 days", which needs no time. `adverb` is "weekly", which may be an adjective. */
+  | { type: "repeat"; length: Length; plain?: boolean; adverb?: boolean }
+  /** "Twice a day". */
+  | { type: "rate"; times: number; length: Length }
+  | { type: "delay"; length: Length; fromDay?: boolean }
+  | { type: "lasting"; length: Length }
+  | { type: "count"; count: number }
+  | { type: "zone"; tz: string }
+  | { type: "cron"; expr: string }
+  | { type: "vague"; repeats?: boolean }
+  /** Time words that no schedule can follow, such as "holidays" and "sunset". */
+  | { type: "unsupported" }
+  | { type: Marker };
+
+/** `startsHere`, `endsHere` and `exceptThese` follow what they mark, as in Chinese. */
+export type Marker =
+  | "each"
+  | "once"
+  | "and"
+  | "or"
+  | "from"
+  | "between"
+  | "to"
+  | "start"
+  | "until"
+  | "except"
+  | "if"
+  | "endOf"
+  | "startsHere"
+  | "endsHere"
+  | "exceptThese"
+  | "filler";
+
+export type ClauseOf<T extends Clause["type"]> = Extract<Clause, { type: T }>;
+
+export function ofType<T extends Clause["type"]>(clauses: Clause[], type: T): ClauseOf<T>[] {
+  return clauses.filter((clause): clause is ClauseOf<T> => clause.type === type);
+}
+
+export function has(clauses: Clause[], ...types: Clause["type"][]): boolean {
+  return clauses.some((clause) => types.includes(clause.type));
+}
+
+export const DATE_TYPES: Clause["type"][] = [
+  "day",
+  "period",
+  "weekdays",
+  "monthDays",
+  "nth",
+  "months",
+  "year",
+  "eitherDate",
+  "delay",
+  "endOf",
+];
+
+export function isDate(clause: Clause | undefined): boolean {
+  return clause !== undefined && DATE_TYPES.includes(clause.type);
+}
+
+export function isClock(clause: Clause | undefined): boolean {
+  return clause?.type === "time" || clause?.type === "part";
+}

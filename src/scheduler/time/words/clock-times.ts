@@ -1,0 +1,108 @@
+import { DAY_SECONDS, modulo } from "../civil.ts";
+import { formatTime } from "../instants.ts";
+import { type Clause, type DayPart, ofType, type Time } from "./clause.ts";
+import { Unclear } from "./question.ts";
+
+const NOON = DAY_SECONDS / 2;
+/** With nothing else to go by, an hour from 7 to 11 is the morning's, and an earlier one is asked about. */
+const FIRST_PLAIN_HOUR = 7;
+
+/** The hours that each part of the day can mean. Past 24 is the night that follows the named day. */
+const PART_HOURS: Record<DayPart, [first: number, last: number]> = {
+  smallHours: [0, 7],
+  morning: [0, 11],
+  midday: [10, 14],
+  afternoon: [12, 23],
+  evening: [16, 24],
+  night: [18, 29],
+};
+
+function hourIn(part: DayPart, { hour, clock }: Time): number {
+  const [first, last] = PART_HOURS[part];
+  const halves =
+    clock === "pm" || hour > 12 ? [12] : clock === "am" || clock === "midnight" || hour === 0 ? [0, 24] : [0, 12, 24];
+  const found = halves.map((half) => (hour % 12) + half).find((one) => one >= first && one <= last);
+  if (found === undefined) throw new Unclear("noSuchTime");
+  return found;
+}
+
+/** Null when the time could still be in either half of the day. */
+function settledHour(time: Time, part: DayPart | undefined): number | null {
+  const { hour, clock } = time;
+  const isImpossible =
+    hour > 24 ||
+    (hour === 24 && time.seconds > 0) ||
+    (clock === "am" && hour > 12) ||
+    (clock === "pm" && (hour === 0 || hour > 12));
+  if (isImpossible) throw new Unclear("noSuchTime");
+  if (hour === 24) return hour;
+  if (part) return hourIn(part, time);
+  if (clock === "am" || clock === "pm") return (hour % 12) + (clock === "pm" ? 12 : 0);
+  return clock !== "open" || hour === 0 || hour > 12 ? hour : null;
+}
+
+/** Each time's part of the day: the one among its own words or, failing that, the one in the same place in a list. */
+function partsByTime(clock: Clause[]): (DayPart | undefined)[] {
+  const [times, parts] = [ofType(clock, "time"), ofType(clock, "part")];
+  if (parts.length === times.length) return parts.map(({ part }) => part);
+  const groups: Clause[][] = [[]];
+  for (const clause of clock) clause.type === "and" ? groups.push([]) : groups.at(-1)?.push(clause);
+  return groups.flatMap((group) => {
+    const [own, named] = [ofType(group, "time"), ofType(group, "part").map(({ part }) => part)];
+    if (named.length > 0 && own.length === 0) throw new Unclear("time");
+    const isMixed = named.some((part) => PART_HOURS[part][0] < 12) && named.some((part) => PART_HOURS[part][0] >= 12);
+    if (isMixed && own.length === 1) throw new Unclear("noSuchTime");
+    return own.map((_, index) => (index === 0 ? named[0] : undefined));
+  });
+}
+
+function askHalf(clock: Clause[], time: Time): Unclear {
+  const early = (time.hour % 12) * 3600 + time.seconds;
+  const choices = (["am", "pm"] as const).map((half) => ({
+    clock: clock.map((clause) => (clause === time ? { ...time, clock: half } : clause)),
+  }));
+  return new Unclear(
+    "half",
+    (lang) => [early, early + NOON].map((one) => formatTime(modulo(one, DAY_SECONDS), lang)),
+    choices,
+  );
+}
+
+/** Seconds since midnight, in the order written. A list or a window is taken to run forward through the day. */
+export function clockTimes(clock: Clause[], isWindow = false): number[] {
+  const times = ofType(clock, "time");
+  if (times.length === 0) throw new Unclear("time");
+  const parts = partsByTime(clock);
+  const settled = times.map((time, index) => settledHour(time, parts[index]));
+  const isOn24 = times.some(({ hour, clock }) => hour > 12 || (clock === "24" && hour < FIRST_PLAIN_HOUR));
+  const result: number[] = [];
+  for (const [index, time] of times.entries()) {
+    const early = (time.hour % 12) * 3600 + time.seconds;
+    const [hour, previous, next] = [settled[index], result.at(-1), settled[index + 1]];
+    const isOnDial =
+      time.clock === "24" &&
+      !parts[index] &&
+      !isOn24 &&
+      parts[index - 1] &&
+      time.hour * 3600 < (previous ?? 0) &&
+      early + NOON > (previous ?? 0);
+    if (isOnDial) result.push(early + NOON);
+    else if (typeof hour === "number") result.push(hour * 3600 + time.seconds);
+    else if (isOn24) result.push(time.hour * 3600 + time.seconds);
+    else if (previous !== undefined && (isWindow || early + NOON > previous))
+      result.push(early <= previous && early + NOON > previous ? early + NOON : early);
+    else if (
+      typeof next === "number" &&
+      time.hour < FIRST_PLAIN_HOUR &&
+      early < next * 3600 &&
+      (early + NOON < next * 3600 || next <= 12)
+    )
+      result.push(next > 12 ? early + NOON : early);
+    else if (typeof next === "number" && next > 12 && time.hour < 12 && early + NOON < next * 3600)
+      result.push(early + NOON);
+    else if (time.hour >= FIRST_PLAIN_HOUR || (typeof next === "number" && next > 12))
+      result.push(time.hour * 3600 + time.seconds);
+    else throw askHalf(clock, time);
+  }
+  return result.map((seconds) => (seconds < 0 ? seconds + DAY_SECONDS : seconds));
+}

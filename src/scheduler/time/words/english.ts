@@ -1,0 +1,351 @@
+import { WORKWEEK } from "../civil.ts";
+import type { Clause, DayPart, Length } from "./clause.ts";
+import {
+  adverb,
+  date,
+  day,
+  EACH,
+  type Grammar,
+  lengthOf,
+  listPattern,
+  means,
+  measured,
+  minutes,
+  monthDays,
+  namesIn,
+  numbersIn,
+  part,
+  type Rule,
+  rate,
+  re,
+  repeat,
+  time,
+  WEEKEND,
+  weekdays,
+} from "./rule.ts";
+import { MERIDIEM, zone } from "./shared-rules.ts";
+
+const WEEKDAY_NAMES = [
+  "sun(?:day)?",
+  "mon(?:day)?",
+  "tue(?:s|sday)?",
+  "wed(?:s|nesday)?",
+  "thu(?:r|rs|rsday)?",
+  "fri(?:day)?",
+  "sat(?:urday)?",
+];
+const MONTH_NAMES =
+  "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? sep(?:t|tember)? oct(?:ober)? nov(?:ember)? dec(?:ember)?".split(
+    " ",
+  );
+const WEEKDAY = `(?:${WEEKDAY_NAMES.join("|")})`;
+const MONTH = re`(?:${MONTH_NAMES.join("|")})\b`;
+const AND = ",? (?:and|&) (?:the )?|, ?(?:the )?|/";
+const EVERY = "(?:every|each)(?: single)?";
+const WORKDAY = "(?:week ?|work ?|working |business )day";
+const ORDINAL = re`\d\d?(?:st|nd|rd|th)|second`;
+const POSITION = `(?:${ORDINAL}|next)[ -](?:to[ -])?last|${ORDINAL}|last|final|penultimate`;
+const POSITIONS = listPattern(POSITION, AND);
+/** A day's number, and not the start of a time. */
+const DAY = re`(?:\d\d?(?:st|nd|rd|th)|second|\d\d?(?!\d|[:.]\d|h\b| ?[ap]\.? ?m\b| o'?clock| times))`;
+const YEAR = re`(?:,? (?:of )?((?:19|2\d)\d\d)\b)?`;
+const UNIT =
+  "(?:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?|wks?|fortnights?|months?|quarters?|years?|yrs?)";
+const QUANTITY = re`(?:(?:half an? |an? half[ -]|half[ -]|(?:a |[13] )?quarters?(?: of an| an)?[ -](?=hour)|an? |\d{1,7}(?:\.\d+)?(?: and a half)?[ -]?)${UNIT}(?: and a (?:half|quarter))?|\d{1,7}(?:\.\d+)? ?[smhdw](?![a-z])(?:(?<=\dh)\d\d\b)?)`;
+const LENGTH = listPattern(QUANTITY, ",? and |,? |");
+const PART = "(morning|afternoon|evening|night)";
+const HOUR = re`(\d\d?|noon|midnight)(?: o'?clock)?${MERIDIEM}?`;
+const PAST = re`(?:a )?quarter|half|\d\d?(?: min(?:ute)?s?)?`;
+
+function length(text: string): Length | null {
+  return lengthOf(
+    text
+      .replace(/(a |[13] )?quarters?( of an| an)?[ -]hour/, (words) => (words.startsWith("3") ? "45 min" : "15 min"))
+      .replace(/half an? |(an? )?half[ -](?=[a-z])/g, (words, _, at) =>
+        /and $/.test(text.slice(0, at)) ? words : "0.5 ",
+      )
+      .replace(/ and a half(?= [a-z])/g, ".5")
+      .replace(/\ban? (?!half|quarter$)/g, "1 ")
+      .replace(
+        /(\d+) ?([a-z]+) and a (half|quarter)/g,
+        (_, count, unit, share) => `${count}.${share === "half" ? 5 : 25} ${unit}`,
+      )
+      .replace(/(\dh\d\d)$/, "$1m")
+      .replace(/-/g, " "),
+  );
+}
+
+function positions(text: string): number[] {
+  return (text.match(new RegExp(POSITION, "g")) ?? []).map((word) => {
+    const size = numbersIn(word)[0] ?? (/second|next|penult/.test(word) ? 2 : 1);
+    return /last|final|penult/.test(word) ? -size : size;
+  });
+}
+
+const weekdaysIn = (text: string): number[] => namesIn(text, WEEKDAY_NAMES, 0);
+const monthsIn = (text: string): number[] => namesIn(text, MONTH_NAMES, 1);
+const dated = (year: string, month: string, days: string): Clause[] =>
+  date(year, monthsIn(month)[0], days.replace("second", "2"));
+const partNamed = (name: string): Clause => part(name as DayPart);
+const minutesIn = (text: string): number[] => numbersIn(text.replace("quarter", "15").replace("half", "30"));
+
+function nearHour(minute: number, hour: string, half: string): Clause[] {
+  if (hour === "noon") return [time(12, minute, "pm")];
+  if (hour === "midnight") return [time(0, minute, "midnight")];
+  return [time(hour, minute, half ? (half === "a" ? "am" : "pm") : "open")];
+}
+
+const times: Rule[] = [
+  [
+    re`(?:at |@ ?)(\d\d?)(?:[. ]([0-5]\d)(?! times|[:.]\d| ${MONTH}))?(?![:.]\d|%)`,
+    (hour, minute) => [time(hour, minute, "open")],
+  ],
+  [re`(?:at )?(\d\d?) ?o'? ?clock${MERIDIEM}?`, (hour, half) => nearHour(0, hour, half)],
+  [
+    re`(\d\d?)[. ]([0-5]\d)(?! times|[:.]\d| ${MONTH})`,
+    (hour, minute) => [{ ...time(hour, minute, "open"), bare: true }],
+  ],
+  [re`at ([01]\d|2[0-3])([0-5]\d)(?: ?(?:h|hrs|hours))?`, (hour, minute) => [time(hour, minute, "24")]],
+  [re`at (\d\d?)h(\d\d)?`, (hour, minute) => [time(hour, minute, "24")]],
+  [
+    `(?:at )?(${PAST}) (?:past|after) ${HOUR}`,
+    (past, hour, half, short) => nearHour(minutesIn(past)[0] ?? 0, hour, half || short),
+  ],
+  [re`(?:at )?half (\d\d?)`, (hour) => nearHour(30, hour, "")],
+  [
+    re`(?:at )?((?:a )?quarter|\d\d? min(?:ute)?s?|(?<=at |^)(?:5|10|20|25)) (?:to|till?|before|of) ${HOUR}`,
+    (before, hour, half, short) => nearHour(-(minutesIn(before)[0] ?? 0), hour, half || short),
+  ],
+  means("(?:at )?(?:12(?::00)? ?(?:o'clock )?)?(?:noon(?:time)?|mid-?day)", time(12, 0, "pm")),
+  means("(?:at )?(?:12(?::00)? ?(?:o'clock )?)?mid-?night", time(0, 0, "midnight")),
+  [`(?:in the |at |early )?${PART}`, (name) => [partNamed(name)]],
+  [`(?:in the |on )?${PART}s`, (name) => [EACH, partNamed(name)]],
+  [`this ${PART}`, (name) => [day(0), partNamed(name)]],
+  means("toni(?:ght|te)", day(0), part("night")),
+  means("last night", day(-1), part("night")),
+  means(re`a\.?m\.?`, part("morning")),
+  means(re`p\.?m\.?`, part("afternoon")),
+  means("on the (?:hour|clock)|(?:at )?(?:the )?(?:top|start|beginning) of the hour", minutes([0])),
+  means("(?:at |on )?(?:the )?(?:top|start|beginning) of (?:every|each) hour", repeat("second", 3600), minutes([0])),
+  means("on the half[ -]hour", minutes([30])),
+  [
+    `(?:at )?(${listPattern(PAST, AND)}) (?:past|after(?= the hour| e))(?: the hour)?`,
+    (list) => [minutes(minutesIn(list))],
+  ],
+  [`(?:at |on )?(${listPattern(re`(?:xx)?:\d\d`, AND)})`, (list) => [minutes(numbersIn(list))]],
+  [`(?:at|on) minutes? (${listPattern(re`\d\d?`, AND)})`, (list) => [minutes(numbersIn(list))]],
+  means("(?:at )?(?:a )?quarter to", minutes([45])),
+];
+
+const days: Rule[] = [
+  means("(?:later )?today", day(0)),
+  means("tomm?orr?ow|tmrw?|tmw", day(1)),
+  means("(?:the )?day after tomm?orr?ow", day(2)),
+  means("yesterday", day(-1)),
+  means("(?:the )?day before yesterday", day(-2)),
+  [re`(${WEEKDAY})(?:\.(?= ?[\d,-]| at))?`, (name) => [weekdays(weekdaysIn(name))]],
+  [`(${WEEKDAY})(?<=day)s`, (name) => [EACH, weekdays(weekdaysIn(name))]],
+  [
+    `(this coming|this|coming|upcoming|next|last) (${WEEKDAY})(?! (?:of|in) (?!next week))`,
+    (which, name) => [
+      { type: "weekdays", days: weekdaysIn(name), which: which === "next" || which === "last" ? which : "this" },
+    ],
+  ],
+  means(`${WORKDAY}s?|during the (?:work ?)?week|m-f|weeknights?(?! at \\d)`, EACH, weekdays(WORKWEEK)),
+  means("weeknights?", EACH, weekdays(WORKWEEK), part("night")),
+  means("mwf|m/w/f", EACH, weekdays([1, 3, 5])),
+  means("(?:(?:at|over) (?:the )?)?week-?end(?:s| days?)?", EACH, weekdays(WEEKEND)),
+  [
+    "(this|next|last|the following|the current) (week|month|year)",
+    (which, unit) => [
+      { type: "period", unit: unit as "week", offset: /this|current/.test(which) ? 0 : which === "last" ? -1 : 1 },
+    ],
+  ],
+  [
+    re`(${MONTH})\.? ?(?:the )?(${DAY}(?:(?:${AND})\d\d?(?:st|nd|rd|th)| and ${DAY}){0,9})${YEAR}`,
+    (month, list, year) => dated(year, month, list),
+  ],
+  [
+    re`((?:(?:${ORDINAL})(?:${AND})){0,9}\d\d?(?:st|nd|rd|th)?|second)(?:\.? ?|-| (?:day )?of )(${MONTH})(?:\.(?= \d))?(?:-(?=\d{4})|,? (?=\d{4}\b))?((?:19|2\d)\d\d)?(?! ${DAY}(?<=[a-z]))`,
+    (list, month, year) => dated(year, month, list),
+  ],
+  [
+    re`(${MONTH}) (${DAY}) ?(?:-|to|through|until) ?(${DAY})(?! ${MONTH})${YEAR}`,
+    (month, first, last, year) => [...dated(year, month, first), { type: "to" }, ...dated(year, month, last)],
+  ],
+  [
+    re`(${DAY}) ?(?:-|to|through|until) ?(?:the )?(${DAY}) (?:of )?(${MONTH})${YEAR}`,
+    (first, last, month, year) => [...dated(year, month, first), { type: "to" }, ...dated(year, month, last)],
+  ],
+  [
+    re`(?:in |during |throughout )?(?!may i\b)(${MONTH})(?: (2\d{3}))?`,
+    (month, year) => dated(year, month, "").slice(0, -1),
+  ],
+  [re`(?:in )?(20\d\d)`, (year) => [{ type: "year", year: Number(year) }]],
+  [
+    re`(${POSITIONS})(?<!^last|second)(?: (?:calendar )?days?)?(?! ${UNIT})`,
+    (list) => (/^(last|final)$/.test(list) ? null : [monthDays(positions(list))]),
+  ],
+  [`(${POSITIONS})(?: (?:calendar )?days?|(?= of ))`, (list) => [monthDays(positions(list))]],
+  [
+    `(?:on (?:the |days? )?|the |day )(${listPattern(re`\d\d?(?![\d:/a-z.-]| ?[ap]\.?m| ${MONTH}| ${UNIT})`, AND)})`,
+    (list) => [monthDays(numbersIn(list))],
+  ],
+  [
+    `(${POSITIONS}) (${listPattern(WEEKDAY, AND)})s?`,
+    (list, names) => [{ type: "nth", positions: positions(list), of: weekdaysIn(names) }],
+  ],
+  [`(${POSITIONS}) ${WORKDAY}s?`, (list) => [{ type: "nth", positions: positions(list), of: "workday" }]],
+  means("(?:at )?(?:the )?end of", "endOf"),
+  means(
+    "(?:at )?(?:the )?(?:start|beginning) of(?= (?:the |every |each |next )?(?:month|quarter|year))",
+    monthDays([1]),
+  ),
+  means("(?:at )?month[ -]end", "endOf", adverb("month")),
+  means("christmas(?: day)?", ...date("", 12, "25")),
+  means("christmas eve", ...date("", 12, "24")),
+  means("new year'?s(?: day)?", ...date("", 1, "1")),
+  means("new year'?s eve", ...date("", 12, "31")),
+];
+
+const repeats: Rule[] = [
+  means(EVERY, "each"),
+  [
+    `(?:once )?${EVERY} (${UNIT})(?<!s)(?! (?:and a|hour|of an))`,
+    (unit) =>
+      unit === "second" ? null : measured("repeat", length(`1 ${unit}`)).map((clause) => ({ ...clause, plain: false })),
+  ],
+  means(`${EVERY} second(?! (?:${WEEKDAY}|${UNIT}|${WORKDAY}|and|to|last|of))`, repeat("second")),
+  [`(?:once )?${EVERY} (${LENGTH})`, (text) => measured("repeat", length(text))],
+  [`${EVERY} (${UNIT} and (?:a half|${LENGTH}))`, (text) => measured("repeat", length(`1 ${text}`))],
+  [
+    re`(?:${EVERY} (other|second|\d\d?(?:nd|rd|th))|alternat(?:e|ing)) (${UNIT})(?! of (?:the|e\w+) (?:month|quarter|year))`,
+    (nth, unit) =>
+      nth === "1th"
+        ? null
+        : measured("repeat", length(`${numbersIn(nth)[0] ?? 2} ${unit}`)).map((clause) => ({
+            ...clause,
+            plain: false,
+          })),
+  ],
+  means(`(?:${EVERY} other|alternat(?:e|ing))(?= ${WEEKDAY}|.week-?end)`, repeat("week", 2)),
+  means(`${EVERY} other(?= ${PART})`, repeat("day", 2)),
+  // Every other Tuesday to some, and the month's second Tuesday to others.
+  means(`${EVERY} (?:second|2nd) ${WEEKDAY}(?!.{0,40}(?:month|quarter)| (?:of|in|and) )`, {
+    type: "vague",
+    repeats: true,
+  }),
+  means("every ?day(?: of the week)?|7 days a week", repeat("day")),
+  means("hourly", adverb("second", 3600)),
+  means("half[ -]hourly", adverb("second", 1800)),
+  means("daily", adverb("day")),
+  means("nightly", adverb("day"), part("night")),
+  means("weekly", adverb("week")),
+  means("fortnightly", adverb("week", 2)),
+  means("monthly", adverb("month")),
+  means("quarterly", adverb("quarter")),
+  means("yearly|annually", adverb("year")),
+  // With one weekday named, "biweekly" can only mean every other week.
+  means(`bi-?weekly(?=,? (?:on )?${WEEKDAY}s?(?: at|$))`, adverb("week", 2)),
+  [`(?:(?<=end of )|(?:of|in) )(?:the |a )?(month|quarter|year)`, (unit) => [adverb(unit as "month")]],
+  [
+    re`(once|twice|thrice|\d\d? ?(?:times?|x)) (?:(?:a|an|per|each|every) (${UNIT})|(hourly|daily|weekly|monthly|yearly))`,
+    (count, unit, often) =>
+      rate(numbersIn(count)[0] ?? ["once", "twice", "thrice"].indexOf(count) + 1, length(`1 ${unit || often}`)),
+  ],
+  means(
+    `${EVERY} (?:so often|now and (?:then|again)|once in a while|(?:few|couple(?: of)?|several) ${UNIT})|(?:a few|a couple(?: of)?|several|many|multiple) times(?: (?:a|an|per) ${UNIT})?|(?:bi|semi)-?(?:weekly|monthly|annually)|from time to time|once in a while|now and then|regularly|periodically|occasionally|frequently`,
+    { type: "vague", repeats: true },
+  ),
+];
+
+const bounds: Rule[] = [
+  [
+    `(?:in|after|\\+) ?(?:exactly |another )?(${LENGTH})(?:'? time| from now)?`,
+    (text) => measured("delay", length(text)),
+  ],
+  [`(${LENGTH}) (?:from now|later|hence)`, (text) => measured("delay", length(text))],
+  [`(${LENGTH}) ago`, (text) => measured("delay", length(text), -1)],
+  [
+    `(?:in )?(${LENGTH}) (?:from|after)(?= (?:today|tomorrow|(?:this |next )?${WEEKDAY}))`,
+    (text) => measured("delay", length(text)).map((clause) => ({ ...clause, fromDay: true })),
+  ],
+  [`(?:for|over|during) (?:the (?:next|coming|following) )?(${LENGTH})`, (text) => measured("lasting", length(text))],
+  [`(?:for|over|during) the (?:next|coming) (${UNIT})`, (unit) => measured("lasting", length(`1 ${unit}`))],
+  [
+    `for the rest of (?:the|this) (week|month|year)`,
+    (unit) => [{ type: "until" }, { type: "period", unit: unit as "week", offset: 0 }],
+  ],
+  means("for the rest of (?:the day|today)", "until", day(0)),
+  [
+    re`(?:for |(?:and |then )?(?:stop|stopping|end|ending) after |repeat(?:ed)? |up to |a total of |for a total of )?(\d{1,6}) ?(?:times?|x|runs?|occurrences?|repetitions?|reminders)(?: (?:in )?total| only| in all)?`,
+    (count) => [{ type: "count", count: Number(count) }],
+  ],
+  [re`x ?(\d{1,4})`, (count) => [{ type: "count", count: Number(count) }]],
+  [
+    re`for (?:the next )?(\d{1,4}) (${WEEKDAY})s`,
+    (count, name) => [EACH, weekdays(weekdaysIn(name)), { type: "count", count: Number(count) }],
+  ],
+  means("twice", { type: "count", count: 2 }),
+  means("(?:just |only )?once", "once"),
+  means("(?:start(?:ing|s)?|begin(?:ning|s)?|commencing|effective)(?: from| on| with)?|as (?:of|from)", "start"),
+  means(
+    "(?:start(?:ing)?|beginning|from) (?:right )?now(?: on)?|forever|indefinitely|until further notice|(?:my|local) time|sharp|on the dot|exactly|inclusive|onwards?",
+    "filler",
+  ),
+  means("(?:up )?until(?: and including)?|'?till?|up to(?: and including)?|(?:ending|ends|stopping)(?: on)?", "until"),
+  means("from", "from"),
+  means("between", "between"),
+  means("to|through|thru", "to"),
+  means(
+    "(?:but )?(?:except(?: for)?|excluding|not|never|skip(?:ping)?|other than|apart from)|but(?= (?:on )?(?:mon|tue|wed|thu|fri|sat|sun|week))",
+    "except",
+  ),
+  means(
+    "(?:but )?(?:only )?(?:if|when|provided) (?:it|that|this)(?:'s| is| falls on)(?: also)? an?|(?:that|which) (?:is|falls on) an?",
+    "if",
+  ),
+  means("and(?: again| also| then)?|plus|as well as", "and"),
+  means("or", "or"),
+  means("on|the|of|at|in|only|repeat(?:ing)?|recurring", "filler"),
+  [re`(?:in |on )?(?:the )?([a-z_]+(?: [a-z]+){0,2}?)(?: standard| daylight| summer| local)? time(?: ?zone)?`, zone],
+  [
+    re`(?<=(?:\d|[ap]m|noon|midnight) \(?)(eastern|central|mountain|pacific|london|paris|berlin|tokyo|new york|sydney)(?=$|[,)])`,
+    zone,
+  ],
+  [re`(?<=(?:\d|[ap]m|noon|midnight) )(eastern|pacific)`, zone],
+  [re`in ([a-z]{4,}(?: [a-z]+)?)(?<=(?:\d|[ap]m|noon|midnight) in [a-z ]{4,30})(?=$|,)`, zone],
+  means(
+    `later(?: on)?|soon(?:ish)?|some ?(?:time|day)|eventually|whenever|at some point|in a (?:bit|while|little while|moment)|in (?:a few|a couple(?: of)?|several|some) ${UNIT}|(?:this|next) week-?end|first thing|(?:at |after |before |around )?(?:lunch(?: ?time)?|dinner(?: ?time)?|breakfast)(?=$|,| to )|after work|(?:at |by )?(?:eod|cob|(?:the )?end of (?:the )?day)`,
+    { type: "vague" },
+  ),
+  means(
+    "(?:public |bank |national |federal )?holidays?|(?:at )?(?:sunrise|sunset|dawn|dusk)|full moon|(?:during )?(?:business|office|work|working) hours",
+    { type: "unsupported" },
+  ),
+];
+
+const TIME_WORD = re`(?:${UNIT}|${WEEKDAY}s?|${PART}s?|weekdays?|weekends?|noon|midnight|tomorrow|o'clock|[ap]m|every|other)\b`;
+
+export const english: Grammar = {
+  rules: [...times, ...days, ...repeats, ...bounds],
+  cues: {
+    reminder:
+      /\b(?:remind|ping|nudge|wake|alert|notify) (?:me|us|§|everyone|the team)(?: up| again)?,? $|\b(?:reminder|alarm|schedule (?:it|this|that))(?: for)?:? $/,
+    opening: /^(?:[^a-z\d]|hey|hi|hello|ok|okay|please|pls|reprise|and|also|then|(?:can|could|would|will) you)*$/,
+    topicBefore:
+      /(?:\b(?:the|a|an|my|our|your|their|his|her|its|this|that|for|about|of|since|from|before|after|by|last|past|to|than|due|per|scheduled|until)|'s) $/,
+    topicAfter:
+      /^(?:'s|[-_/.][a-z]| (?:meeting|standup|stand-up|sync|outage|incident|session|slot)\b| (?:of )?(?:last|in the (?:last|past)) )/,
+    question:
+      /^[^a-z]*(?:(?:what|who|which|where|when|how|is|are|was|were|does|did|do (?:we|you|i)|has|have (?:we|you)|should|i (?!want|need|would|'d)|it|we (?!want|need|would))\b(?<!what about|how about))|\bwhy\b/,
+    pastTense:
+      /\b(?:happened|was|were|did|said|posted|sent|failed|broke|went|had|occurred|crashed|started|shipped|merged|discussed|since)\b/,
+    strayBefore: new RegExp(
+      re`(?:\b(?:${TIME_WORD}|around|about|roughly|approximately|before|after|by|not|never|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$`,
+    ),
+    strayAfter: new RegExp(
+      re`^[ ,(]*(?:(?:and|or|but|on|in|of|the|at|for|from|to(?= \d)|a|an|only|this|next|last|odd|even)\b ?|[-/] ?)*(?:${TIME_WORD}|[:.]?\d|-?ish\b|or so\b|(?:except|excluding|unless|until|till|starting|before|after|between|during|summer|winter|spring|autumn)\b|(?<=(?:or|but|only) )|[a-z/_]+(?: [a-z]+)? time(?: ?zone)?(?:$|[,)])|[a-z]+/[a-z_]+\)?$)`,
+    ),
+  },
+};

@@ -1,0 +1,269 @@
+import { WORKWEEK } from "../civil.ts";
+import type { Clause, Length } from "./clause.ts";
+import {
+  adverb,
+  date,
+  day,
+  EACH,
+  type Grammar,
+  lengthOf,
+  listPattern,
+  means,
+  measured,
+  minutes,
+  monthDays,
+  namesIn,
+  numbersIn,
+  part,
+  type Rule,
+  rate,
+  re,
+  repeat,
+  time,
+  WEEKEND,
+  weekdays,
+} from "./rule.ts";
+import { zone } from "./shared-rules.ts";
+
+const WEEKDAY_NAMES = [
+  "dim(?:anche)?",
+  "lun(?:di)?",
+  "mar(?:di)?(?!s)",
+  "mer(?:credi)?",
+  "jeu(?:di)?",
+  "ven(?:dredi)?",
+  "sam(?:edi)?",
+];
+const MONTH_NAMES =
+  "janv?(?:ier)? fevr?(?:ier)? mars avr(?:il)? mai juin juil(?:let)? aout sept?(?:embre)? oct(?:obre)? nov(?:embre)? dec(?:embre)?".split(
+    " ",
+  );
+const WEEKDAY = "(?:lundi|mardi|mercredi|jeudi|vendredi|samedi|dimanche)";
+const MONTH = re`(?:${MONTH_NAMES.join("|")})\b`;
+const AND = ",? et (?:les? )?|, ?(?:le )?";
+const EVERY = "(?:tou(?:te)?s les|chaque)";
+const WORKDAY = "jours? (?:ouvres?|ouvrables?|de (?:la )?semaine|travailles?|de travail)";
+const POSITION = re`(?:avant[ -]|\d\d?e )?derniers?|\d\d?(?:er|ere|e|eme)s?|second`;
+const POSITIONS = listPattern(POSITION, AND);
+const DAY = re`\d\d?(?:er|e)?(?![\d:h/]| h\b| heure| fois)`;
+const YEAR = re`(?:,? ((?:19|2\d)\d\d)\b)?`;
+const UNIT = re`(?:secondes?|secs?|minutes?|mins?|mn|heures?|jours?|semaines?|quinzaines?|mois|trimestres?|annees?|ans?)`;
+const QUANTITY = re`(?:(?:1 )?demie?[ -]heures?|(?:[13] )?quarts? d'heure|\d{1,7}(?:[.,]\d+)? ?(?:${UNIT}|[hjsm])(?![a-z])(?: et (?:demie?|quart)|(?<=h|heures?) ?\d\d?(?![\d:h]| ?(?:fois|m|s)))?)`;
+const LENGTH = listPattern(QUANTITY, ",? et |,? |");
+const PART = "(matin(?:ee)?|apres[ -]midi|aprem|soir(?:ee)?|nuit)";
+const PAST = re`(?: ?(et (?:demie?|quart)|moins (?:le |1 )?quart|moins \d\d?|(?:et )?\d\d?(?![\d:h/]| (?:h\b|heure|fois|${MONTH})))(?: ?(?:minutes?|min|mn))?)?`;
+const NEXT = "prochaine?s?";
+
+function length(text: string): Length | null {
+  return lengthOf(
+    text
+      .replace(/(\d),(\d)/g, "$1.$2")
+      .replace(/(1 )?demie?[ -]heures?/, "30 min")
+      .replace(/([13] )?quarts? d'heure/, (words) => (words.startsWith("3") ? "45 min" : "15 min"))
+      .replace(
+        /(\d+) ?([a-z]+) et (demie?|quart)/g,
+        (_, count, unit, share) => `${count}.${share === "quart" ? 25 : 5} ${unit}`,
+      )
+      .replace(/(\d)$/, "$1 min"),
+  );
+}
+
+function positions(text: string): number[] {
+  return (text.match(new RegExp(POSITION, "g")) ?? []).map((word) => {
+    const size = numbersIn(word)[0] ?? (/second|avant/.test(word) ? 2 : 1);
+    return word.includes("dernier") ? -size : size;
+  });
+}
+
+function minutesPast(text: string): number {
+  const size = numbersIn(text.replace(/(1 )?quart/, "15").replace("demi", "30"))[0] ?? 0;
+  return text.startsWith("moins") ? -size : size;
+}
+
+function partNamed(name: string): Clause {
+  return part(
+    name.startsWith("m") ? "morning" : name.startsWith("a") ? "afternoon" : name === "nuit" ? "night" : "evening",
+  );
+}
+
+const weekdaysIn = (text: string): number[] => namesIn(text, WEEKDAY_NAMES, 0);
+const dated = (year: string, month: string, days: string): Clause[] =>
+  date(year, namesIn(month, MONTH_NAMES, 1)[0], days);
+const unitNamed = (word: string): "week" | "month" | "year" =>
+  word === "semaine" ? "week" : word === "mois" ? "month" : "year";
+const notPlain = (clauses: Clause[]): Clause[] => clauses.map((clause) => ({ ...clause, plain: false }));
+
+const times: Rule[] = [
+  [re`(?:a |vers )?(\d\d?) ?h${PAST}`, (hour, past) => [time(hour, minutesPast(past), "24")]],
+  // "Trois heures" is said of the afternoon as well, while "3h" is written of the night only.
+  [
+    re`(?:a |vers )?(\d\d?) ?heures?${PAST}`,
+    (hour, past) => [time(hour, minutesPast(past), Number(hour) < 6 ? "open" : "24")],
+  ],
+  [re`a (\d\d?)(?:\.(\d\d))?(?![:.]\d|%| ${MONTH})`, (hour, minute) => [time(hour, minute, "open")]],
+  [`(?:a |vers )?midi${PAST}`, (past) => [time(12, minutesPast(past), "pm")]],
+  [`ce midi`, () => [day(0), time(12, 0, "pm")]],
+  [`${EVERY} midis?`, () => [repeat("day"), time(12, 0, "pm")]],
+  [`(?:a |vers )?minuit${PAST}`, (past) => [time(0, minutesPast(past), "midnight")]],
+  [`(?:du |de l'|de la |dans l'|dans la |en |au |l'|la )?${PART}s?`, (name) => [partNamed(name)]],
+  means("du mat'?", part("morning")),
+  [`(?:ce|cet|cette) ${PART}`, (name) => [day(0), partNamed(name)]],
+  means("a l'heure (?:pile|juste)|a l'horloge|(?<=heures? )piles?|(?:au|en) debut d'heure", minutes([0])),
+  means("(?:a la|et) demie", minutes([30])),
+  [`(?:a la|aux) minutes? (${listPattern(re`\d\d?`, AND)})`, (list) => [minutes(numbersIn(list))]],
+];
+
+const days: Rule[] = [
+  means("aujourd'? ?hui|auj", day(0)),
+  means("demain", day(1)),
+  means("apres[ -]demain", day(2)),
+  means("hier", day(-1)),
+  means("avant[ -]hier", day(-2)),
+  [
+    re`(${WEEKDAY}|(?:lun|mar|mer|jeu|ven|sam|dim)(?=[.,/-]| (?:a|au|et) | \d)|(?<=[,/-] ?|au |et )(?:mer|jeu|ven|sam|dim))\.?`,
+    (name) => [weekdays(weekdaysIn(name))],
+  ],
+  // "Le lundi" is a habit, and "le lundi 3 mai" a date.
+  [
+    re`(?:(?:les? )(?=${WEEKDAY}s?(?! ${DAY}| ${NEXT}| dernier| de la semaine| suivant)\b)|(?=${WEEKDAY}s))(${WEEKDAY})s?`,
+    (name) => [EACH, weekdays(weekdaysIn(name))],
+  ],
+  [`ce (${WEEKDAY})`, (name) => [{ type: "weekdays", days: weekdaysIn(name), which: "this" }]],
+  [
+    `(${WEEKDAY}) (prochain|dernier|passe|qui vient)`,
+    (name, which) => [
+      {
+        type: "weekdays",
+        days: weekdaysIn(name),
+        which: which === "prochain" ? "next" : which === "qui vient" ? "this" : "last",
+      },
+    ],
+  ],
+  [`prochain (${WEEKDAY})`, (name) => [{ type: "weekdays", days: weekdaysIn(name), which: "this" }]],
+  means(`(?:${EVERY} )?${WORKDAY}|en semaine|(?<=(?:matin|soir)s? )de (?:la )?semaine`, EACH, weekdays(WORKWEEK)),
+  means("week[ -]?ends?", EACH, weekdays(WEEKEND)),
+  [
+    `(?:l')?(semaine|mois|annee|an) (${NEXT}|derniere?|passee?)`,
+    (unit, which) => [{ type: "period", unit: unitNamed(unit), offset: which.startsWith("pro") ? 1 : -1 }],
+  ],
+  [`(?:ce|cette) (semaine|mois|annee)(?:-ci)?`, (unit) => [{ type: "period", unit: unitNamed(unit), offset: 0 }]],
+  [re`(${listPattern(DAY, AND)})\.? ?(${MONTH})(?:\.(?= \d))?${YEAR}`, (list, month, year) => dated(year, month, list)],
+  [re`(${MONTH})\.? (${DAY})${YEAR}`, (month, number, year) => dated(year, month, number)],
+  [
+    re`(${DAY}) au (${DAY}) (${MONTH})${YEAR}`,
+    (first, last, month, year) => [...dated(year, month, first), { type: "to" }, ...dated(year, month, last)],
+  ],
+  [re`(?:d')?(${MONTH})(?: (2\d{3}))?`, (month, year) => dated(year, month, "").slice(0, -1)],
+  [re`(20\d\d)`, (year) => [{ type: "year", year: Number(year) }]],
+  [
+    re`(?<=(?:\ble|\bles|\bdu|\bau|chaque|${WEEKDAY}s?) )(${listPattern(re`${DAY}(?![a-z]| ${UNIT}\b| ${WEEKDAY})`, AND)})`,
+    (list) => [monthDays(numbersIn(list))],
+  ],
+  [re`(${EVERY} )?(${listPattern(DAY, AND)})(?= d[ue] (?:chaque )?mois)`, (_, list) => [monthDays(numbersIn(list))]],
+  [`(${POSITIONS})(?: jours?|(?= d[ue] (?:chaque )?mois))`, (list) => [monthDays(positions(list))]],
+  [
+    `(${POSITIONS}) (${listPattern(`${WEEKDAY}s?`, AND)})`,
+    (list, names) => [{ type: "nth", positions: positions(list), of: weekdaysIn(names) }],
+  ],
+  [`(${POSITIONS}) ${WORKDAY}`, (list) => [{ type: "nth", positions: positions(list), of: "workday" }]],
+  means("(?:a la |en )?fins?", "endOf"),
+  means("(?:au |en )?debut(?= d[ue] (?:chaque )?(?:mois|trimestre))", monthDays([1])),
+  means("noel", ...date("", 12, "25")),
+];
+
+const repeats: Rule[] = [
+  means(EVERY, "each"),
+  [`(?:1 fois )?${EVERY} (${UNIT})(?! et demie)`, (unit) => notPlain(measured("repeat", length(`1 ${unit}`)))],
+  [`${EVERY} (heures? et demie)`, (text) => measured("repeat", length(`1 ${text}`))],
+  [`(?:1 fois )?${EVERY} (${LENGTH})`, (text) => measured("repeat", length(text))],
+  // "Tous les quinze jours" with a weekday is a fortnight.
+  means(`tous les 15 jours(?=.{0,20}${WEEKDAY})|(?<=${WEEKDAY}.{0,20})tous les 15 jours`, repeat("week", 2)),
+  [re`1 (${UNIT}) sur (\d)`, (unit, count) => notPlain(measured("repeat", length(`${count} ${unit}`)))],
+  [
+    re`(?:1 |${EVERY} )(${WEEKDAY})s? sur (\d)`,
+    (name, count) => [repeat("week", Number(count)), weekdays(weekdaysIn(name))],
+  ],
+  [re`tous les (\d) (${WEEKDAY})s`, (count, name) => [repeat("week", Number(count)), weekdays(weekdaysIn(name))]],
+  means("quotidien(?:nement)?", adverb("day")),
+  means("hebdo(?:madaire(?:ment)?)?", adverb("week")),
+  means("mensuel(?:lement)?", adverb("month")),
+  means("trimestriel(?:lement)?", adverb("quarter")),
+  means("annuel(?:lement)?", adverb("year")),
+  means("d[ue] mois(?! prochain| dernier| d[e'] ?(?:a[vo]|o|[jfmsnd][aeuo][^r]|mars))", adverb("month")),
+  means("d[ue] trimestre", adverb("quarter")),
+  means("de l'annee(?! prochaine)|d'annee", adverb("year")),
+  [re`(\d\d?) fois (?:par|chaque|tous les) (${UNIT})`, (count, unit) => rate(Number(count), length(`1 ${unit}`))],
+  means(
+    `de temps (?:en temps|a autre)|regulierement|periodiquement|(?:plusieurs|quelques) fois(?: par ${UNIT})?|bi-?(?:hebdomadaire|mensuel(?:le)?)(?:ment)?|a l'occasion`,
+    { type: "vague", repeats: true },
+  ),
+];
+
+const bounds: Rule[] = [
+  [`(?:dans|d'ici|apres) (${LENGTH})`, (text) => measured("delay", length(text))],
+  [`(${LENGTH}) (?:plus tard|a partir de maintenant)`, (text) => measured("delay", length(text))],
+  [`il y a (${LENGTH})`, (text) => measured("delay", length(text), -1)],
+  [`(?:pendant|durant|pour|sur) (${LENGTH})`, (text) => measured("lasting", length(text))],
+  [
+    re`(?:(?:pendant|durant|pour|sur) )?les (\d{1,4}) (?:${NEXT} (${UNIT})|(${UNIT}) (?:a venir|qui viennent))`,
+    (count, unit, other) => measured("lasting", length(`${count} ${unit || other}`)),
+  ],
+  [
+    re`(\d{1,6}) (?:fois|occurrences|repetitions)(?: (?:en tout|au total|de suite|seulement))?`,
+    (count) => [count === "1" ? { type: "once" } : { type: "count", count: Number(count) }],
+  ],
+  means("1 seule fois", "once"),
+  means(
+    re`a (?:partir|compter) d(?:e|u|')|des(?= (?:demain|aujourd|le |ce |\d+ ?h|${WEEKDAY}))|en commencant(?: par)?`,
+    "start",
+  ),
+  means("jusqu'(?:au|a|en)", "until"),
+  means("de|du|d'", "from"),
+  means("entre", "between"),
+  means("au|a", "to"),
+  means("sauf|hors|excepte|hormis|(?:mais )?pas|a l'exception d(?:u|es?)", "except"),
+  means(
+    "(?:mais )?(?:seulement |uniquement )?(?:si|s'|quand|lorsque) ?(?:c'est|il tombe|ca tombe|cela tombe|il s'agit d') ?1",
+    "if",
+  ),
+  means("et(?: aussi)?|puis|ainsi que", "and"),
+  means("ou", "or"),
+  means(
+    "le|la|les|l'|en|piles?|precises?|inclus|seulement|uniquement|heure locale|a partir de maintenant|desormais|mois(?= d)",
+    "filler",
+  ),
+  ...["", " [a-z]+", " [a-z]+ [a-z]+"].map(
+    (more): Rule => [`(?:a l')?(?:heure|fuseau(?: horaire)?|temps) (?:de |du |d')?([a-z'-]+${more})`, zone],
+  ),
+  means(
+    `plus tard|bientot|tout a l'heure|1 de ces (?:jours|4)|1 jour(?=$)|(?:dans|d'ici) (?:quelques ${UNIT}|1 moment|1 instant|peu|la journee)|prochainement|souvent|parfois|ce week[ -]?end|en (?:fin|debut) de (?:journee|matinee|semaine)|(?:apres|avant) le (?:dejeuner|diner)`,
+    { type: "vague" },
+  ),
+  means(
+    "(?:jours? )?feries?|vacances|(?:au )?(?:lever|coucher) du soleil|a l'aube|(?:pendant les |aux )?heures (?:de bureau|ouvrees|ouvrables)",
+    { type: "unsupported" },
+  ),
+];
+
+const TIME_WORD = re`(?:${UNIT}|${WEEKDAY}s?|${PART}s?|midi|minuit|demain|fois|demie?|quart|${NEXT}|paire?s?|impaire?s?)\b`;
+
+export const french: Grammar = {
+  rules: [...times, ...days, ...repeats, ...bounds],
+  cues: {
+    reminder:
+      /\b(?:(?:rappell?e[rsz]?|previens|prevenez|reveille|relance|notifie)[ -](?:le[ -])?(?:moi|nous)|(?:me|nous) (?:le )?(?:rappeler|prevenir)|rappel|fais[ -]moi penser):?,? $/,
+    opening: /^(?:[^a-z\d]|salut|bonjour|ok|stp|svp|merci de|reprise|et|(?:peux|pourrais)-tu|pouvez-vous)*$/,
+    topicBefore:
+      /(?:\b(?:de|du|des|depuis|pour|sur|avant|apres|mon|ma|notre|votre|rapport|bilan|resume(?<=(?:le|1) resume)|prevue?|reunion|point) |\bd')$/,
+    topicAfter: /^[-_/.][a-z]/,
+    question:
+      /^[^a-z]*(?:que|qu'|quel(?:le)?s?|qui|quand|ou|comment|combien|y a-t-il|est-ce(?! que (?:tu|vous) p)|je (?!veux|voudrais|souhaite)|on|il)\b|\bpourquoi\b/,
+    pastTense: /\b(?:s'est|etait|a ete|ont ete|a eu|a dit|passe|depuis)\b/,
+    strayBefore: new RegExp(
+      re`(?:\b(?:${TIME_WORD}|environ|avant|apres|presque|pas|jamais|sauf|certains|debut|fin|tot|tard)|(?:^|\s)-?\d+)(?: de| du| le| a| et| ou)*[ ,]*$`,
+    ),
+    strayAfter: new RegExp(
+      re`^[ ,(]*(?:(?:et|ou|mais|de|du|des|le|la|les|en|a|au|sur|1|seulement|uniquement)\b ?|[-/] ?|[ld]')*(?:${TIME_WORD}|[:.]?(?!1 [a-z])\d|(?:environ|sauf|hors|jusqu|avant|apres|entre|pendant|moins|a partir|ete|hiver)\b|(?<=(?:ou|mais|seulement|uniquement) ))`,
+    ),
+  },
+};
