@@ -24,6 +24,8 @@ export interface Contract {
     whispers: boolean;
     /** An event that was not stored is not acknowledged. */
     acknowledgements: boolean;
+    /** No threads: a reply to the bot is tied to its conversation by `replyTo` instead of by its place. */
+    replyChains?: boolean;
   };
 }
 
@@ -94,7 +96,9 @@ function receiving({ module, start, has }: Contract): void {
     const { posted } = await post(request.origin.place, say("Publish or redraft?"));
     state.awaited = [request.origin.place];
     await standIn.say(ana, "redraft", { in: general, under: posted });
-    expect((await received({ kind: "message", text: "redraft" })).origin.place).toEqual(request.origin.place);
+    expect(await received({ kind: "message", text: "redraft" })).toMatchObject(
+      has.replyChains ? { replyTo: posted.id, addressed: true } : { origin: { place: request.origin.place } },
+    );
     expect(state.events).not.toContainEqual(expect.objectContaining({ text: "lunch?", addressed: true }));
   });
 

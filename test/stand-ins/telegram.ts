@@ -3,7 +3,7 @@ import { type Place, placeKey, userIdOf } from "../../src/core/places.ts";
 import { until } from "./loopback.ts";
 import type * as Neutral from "./stand-in.ts";
 import type { Channel, Person, Posted, Said, Sent, Typed } from "./stand-in.ts";
-import { BOT, BotApi, type Chat, type Stored, TOKEN, type Update, type User } from "./telegram-api.ts";
+import { BOT, BotApi, type Chat, type Entity, type Stored, TOKEN, type Update, type User } from "./telegram-api.ts";
 
 export interface TelegramOptions {
   mode?: "polling" | "webhook";
@@ -25,12 +25,6 @@ function placeOf(chat: Chat, topic?: number, replyTo?: number): Place {
 }
 
 const topicOf = (place: Place) => Number(/^t(\d+)/.exec(place.thread ?? "")?.[1]) || undefined;
-
-function typedText(typed: Typed): string {
-  const part = (one: string | Person | Channel) =>
-    typeof one === "string" ? one : `${"place" in one ? "#" : "@"}${one.name}`;
-  return [typed].flat().map(part).join("");
-}
 
 export async function startTelegram(options: TelegramOptions = {}): Promise<TelegramStandIn> {
   const telegram = new TelegramStandIn(options);
@@ -152,12 +146,12 @@ export class TelegramStandIn implements Neutral.StandIn {
     const place = options.in === "dm" ? this.directPlace(person) : options.in.place;
     const chat = this.chat(place);
     const topic = topicOf(place);
-    const text = `${mention ? `@${BOT.username} ` : ""}${typedText(typed)}`;
+    const words = this.typedText(mention ? `@${BOT.username} ` : "", typed);
     // Under something that a person said means under the request that it belongs to.
     const request = under && "redeliver" in under ? Number(/\b\d+$/.exec(under.place.thread ?? "")?.[0]) : undefined;
     const message = this.api.add(
       chat,
-      { from: this.user(person), text, topic, replyTo: request || Number(under?.id) || undefined },
+      { from: this.user(person), ...words, topic, replyTo: request || Number(under?.id) || undefined },
       at,
     );
     const fields = { message: this.api.onWire(chat, message) };
@@ -221,6 +215,24 @@ export class TelegramStandIn implements Neutral.StandIn {
 
   user(person: Person): User {
     return this.api.users.get(Number(userIdOf(person.id))) as User;
+  }
+
+  /** A person is picked by name, which Telegram marks with an entity. A group has no such mention. */
+  private typedText(opening: string, typed: Typed): Pick<Stored, "text" | "entities"> {
+    const words = { text: opening, entities: [] as Entity[] };
+    for (const part of [typed].flat()) {
+      const shown = typeof part === "string" ? part : `${"place" in part ? "#" : "@"}${part.name}`;
+      if (typeof part !== "string" && "id" in part) {
+        words.entities.push({
+          type: "text_mention",
+          offset: words.text.length,
+          length: shown.length,
+          user: this.user(part),
+        });
+      }
+      words.text += shown;
+    }
+    return words;
   }
 
   private addChat(fields: Pick<Chat, "id" | "type" | "members"> & Partial<Chat>): Chat {

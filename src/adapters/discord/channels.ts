@@ -63,6 +63,7 @@ export class Channels {
     if (!/^\w+$/.test(id)) return null;
     try {
       const channel = await this.client.get<Channel>(Routes.channel(id), { signal });
+      if (channel.id !== id) return null;
       this.learn(channel);
       return channel;
     } catch (error) {

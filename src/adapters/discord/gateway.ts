@@ -5,7 +5,6 @@ import {
   GatewayCloseCodes,
   type GatewayDispatchPayload,
   GatewayIntentBits as Intent,
-  Options,
   SimpleShardingStrategy,
 } from "discord.js";
 import { MINUTE, SECOND } from "../../core/clock.ts";
@@ -17,13 +16,6 @@ const INTENTS = Intent.Guilds | Intent.GuildMessages | Intent.DirectMessages;
 const UNREACHABLE = "Discord's gateway cannot be reached. Reprise keeps trying.";
 /** Discord resets a token after 1,000 logins in a day. */
 const AFTER_REFUSAL_MS = 5 * MINUTE;
-
-/** Events are read raw, so the SDK has no use for these caches. */
-const NO_CACHES = { MessageManager: 0, ReactionManager: 0, GuildEmojiManager: 0, GuildStickerManager: 0 };
-const FEW_PEOPLE = {
-  maxSize: 0,
-  keepOverLimit: (one: { id: string; client: Client }) => one.id === one.client.user?.id,
-};
 
 type Manager = ConstructorParameters<typeof SimpleShardingStrategy>[0];
 
@@ -65,9 +57,10 @@ export class Gateway {
       intents,
       shards: "auto",
       rest: { api: this.rest.api, retries: 0 },
-      makeCache: Options.cacheWithLimits({ ...NO_CACHES, UserManager: FEW_PEOPLE, GuildMemberManager: FEW_PEOPLE }),
       ws: { buildStrategy: (manager) => this.paced(manager as Manager, over.signal, dial) },
     });
+    // Events are read raw. The SDK's own reading would only fill caches, and one that it cannot read ends the process.
+    Object.assign(client.ws, { handlePacket: () => true });
     const code = await new Promise<number | null>((resolve) => {
       this.stop.addEventListener("abort", () => resolve(null), { signal: over.signal });
       client.on(Events.Raw, (event: GatewayDispatchPayload) => {
@@ -77,9 +70,6 @@ export class Gateway {
         }
         this.dispatch(event);
       });
-      client.on(Events.Error, (error) =>
-        this.host.log.warn({ cause: error.message }, "Discord's SDK reported an error"),
-      );
       client.on(Events.ShardDisconnect, (closed) => resolve(closed.code));
       client.login(this.rest.token).catch((error: { code?: unknown }) => {
         resolve(error.code === "TokenInvalid" ? GatewayCloseCodes.AuthenticationFailed : null);

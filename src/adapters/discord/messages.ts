@@ -103,7 +103,7 @@ export function readable(content: string, people: Named[], channels: Channels): 
 }
 
 /** Fetches the names of the channels that `content` mentions, for `readable`. A name is only a convenience. */
-export async function learnMentioned(content: string, channels: Channels): Promise<void> {
+export async function learnMentioned(content: string, channels: Channels, signal?: AbortSignal): Promise<void> {
   const ids = new Set([...content.matchAll(/<#(\w+)>/g)].map(([, id = ""]) => id));
-  await Promise.all([...ids].slice(0, 10).map((id) => channels.get(id).catch(() => null)));
+  await Promise.all([...ids].slice(0, 10).map((id) => channels.get(id, signal).catch(() => null)));
 }

@@ -1,7 +1,7 @@
 import type { PlatformModule } from "../adapter.ts";
 import { fits } from "./render.ts";
 
-export const discord: PlatformModule = {
+export const discordModule: PlatformModule = {
   platform: "discord",
   label: "Discord",
   fits,

@@ -8,7 +8,7 @@ import { CallFailed, failedWith, repeatable, sending, wasRefused } from "../refu
 import { type Channel, type Channels, idOf, isDirect, isThread, messageLink } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
 import { readHandle } from "./interactions.ts";
-import { readable } from "./messages.ts";
+import { learnMentioned, readable } from "./messages.ts";
 import { type Rendered, render, shorten } from "./render.ts";
 
 /** An interaction's token lasts 15 minutes. */
@@ -95,6 +95,7 @@ export class Sender {
       .get<APIMessage>(Routes.channelMessage(channel, request), { signal })
       .catch(() => null);
     const words = message?.content?.replace(/^\s*<@[!&]?\w+>[,:]?/, "") ?? "";
+    await learnMentioned(words, this.channels, signal);
     const { text } = readable(words, message?.mentions ?? [], this.channels);
     return shorten(text.replace(/\s+/g, " "), THREAD_NAME_LENGTH) || "Reprise";
   }

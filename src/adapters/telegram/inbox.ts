@@ -136,7 +136,7 @@ export class Inbox {
       const text = message.text.slice(offset, offset + length);
       mentions.push({ kind: "person", text, person: personId("telegram", String(user.id)) });
     }
-    return mentions;
+    return mentions.filter(({ text }, index) => mentions.findLastIndex((other) => other.text === text) === index);
   }
 
   private async takePress({ id, from, data, message }: Press): Promise<void> {

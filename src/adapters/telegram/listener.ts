@@ -18,6 +18,7 @@ const IDLE_MS = 100;
 /** Receives updates by long polling or by webhook. Either way Telegram hears "ok" only once an update is stored. */
 export class Listener {
   private running?: { stop: AbortController; done: Promise<void> };
+  /** Never kept for long: after a quiet week ids restart at random, and an old offset would discard new updates. */
   private offset?: number;
 
   constructor(
@@ -29,6 +30,7 @@ export class Listener {
 
   start(): void {
     if (this.running) return;
+    this.offset = undefined;
     const stop = new AbortController();
     this.running = { stop, done: this.run(stop.signal) };
     this.client
@@ -104,7 +106,6 @@ export class Listener {
       this.offset = update.update_id + 1;
     }
     if (updates.length > 0) return;
-    // After a quiet week ids restart at random, and an old offset would discard new updates.
     this.offset = undefined;
     await pause(IDLE_MS, stop);
   }

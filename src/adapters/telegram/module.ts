@@ -2,7 +2,7 @@ import type { PlatformModule } from "../adapter.ts";
 import { fits } from "./render.ts";
 import { readSettings } from "./settings.ts";
 
-export const telegram: PlatformModule = {
+export const telegramModule: PlatformModule = {
   platform: "telegram",
   label: "Telegram",
   fits,
