@@ -1,6 +1,6 @@
 import { isRecord, type JsonObject } from "../../core/json.ts";
 import { asLines } from "./items.ts";
-import { checkAnswerSchema, PREVIEW_CHARS, shownValue } from "./questions.ts";
+import { awaitApproval, checkAnswerSchema, PREVIEW_CHARS, shownValue } from "./questions.ts";
 import type { PipelineCommand, Stage } from "./stage.ts";
 
 const PREVIEW_ITEMS = 5;
@@ -21,7 +21,7 @@ export const approve: PipelineCommand = {
       const sample = items.slice(0, Number.isFinite(limit) ? Math.max(0, limit) : PREVIEW_ITEMS);
       const lines = items.every((item) => typeof item === "string");
       const preview = lines ? asLines(sample) : JSON.stringify(sample, null, 2);
-      await site.run.ask(site.key, {
+      await awaitApproval(site.run, site.key, {
         kind: "approval",
         prompt: stage.text("prompt") ?? "Approve?",
         items,

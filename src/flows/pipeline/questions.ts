@@ -1,6 +1,9 @@
 import { messageOf, UserError } from "../../core/errors.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { code, type Message, note } from "../../core/message.ts";
+import type { PersonId } from "../../core/places.ts";
+import type { ApprovalQuestion } from "../../core/question.ts";
+import type { Run } from "../run.ts";
 
 /** Lobster's length for the `preview` and `subject.text` of an envelope. */
 export const PREVIEW_CHARS = 2000;
@@ -24,4 +27,11 @@ export async function checkAnswerSchema(schema: JsonObject): Promise<void> {
   } catch (error) {
     throw new UserError(`The answer's schema is not a valid JSON Schema: ${messageOf(error)}.`);
   }
+}
+
+/** Gives who approved. A shadow run changes nothing, so it only notes the question and goes on to show the rest. */
+export async function awaitApproval(run: Run, key: string, question: ApprovalQuestion): Promise<PersonId | undefined> {
+  if (!run.flow.shadow) return (await run.ask(key, question)).by;
+  run.mark(key, `Would ask: ${question.prompt}`, "skipped");
+  return undefined;
 }

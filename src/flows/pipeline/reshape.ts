@@ -85,7 +85,7 @@ function assign(item: Json, wrap: string | undefined, assignments: { name: strin
 const MAX_COLUMN_WIDTH = 80;
 const COLUMN_SAMPLE = 20;
 
-function tableOf(items: Json[]): string {
+export function tableOf(items: Json[]): string {
   if (items.length === 0) return "(no results)";
   if (!items.every(isRecord)) return items.map(asText).join("\n");
   const columns = [...new Set(items.slice(0, COLUMN_SAMPLE).flatMap((item) => Object.keys(item as JsonObject)))];

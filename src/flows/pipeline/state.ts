@@ -54,8 +54,7 @@ async function exchange(site: Site, stage: Stage, name: string, next?: Json): Pr
   const { run } = site;
   const key = storeKey(site, name);
   const { shadow } = run.flow;
-  const label = `${shadow && next !== undefined ? "Would save: " : ""}${stage.name} ${name}`;
-  const saved = await run.transact(site.key, label, async (tx) => {
+  const saved = await run.transact(site.key, `${stage.name} ${name}`, async (tx) => {
     const value = (await readSavedState(tx.db, key)) ?? null;
     if (next !== undefined && !shadow) await writeSavedState(tx, key, next);
     return value;
@@ -64,7 +63,9 @@ async function exchange(site: Site, stage: Stage, name: string, next?: Json): Pr
 
   const written = shadowWrites.get(run) ?? new Map<string, Json>();
   const value = written.has(key) ? (written.get(key) ?? null) : saved;
-  if (next !== undefined) shadowWrites.set(run, written.set(key, next));
+  if (next === undefined) return value;
+  shadowWrites.set(run, written.set(key, next));
+  run.mark(`${site.key}#write`, `Would save: ${name}`, "skipped");
   return value;
 }
 

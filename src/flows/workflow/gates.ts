@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Json } from "../../core/json.ts";
 import type { ApprovalQuestion, Question } from "../../core/question.ts";
 import { asItems, fieldOf } from "../pipeline/items.ts";
-import { PREVIEW_CHARS, shownValue } from "../pipeline/questions.ts";
+import { awaitApproval, PREVIEW_CHARS, shownValue } from "../pipeline/questions.ts";
 import { durationMs } from "./duration.ts";
 import { type Approval, doesWork, type Input, type Step } from "./form.ts";
 import { fillText } from "./references.ts";
@@ -19,13 +19,13 @@ const printedRequest = z.object({
 export async function askApproval(step: Step, approval: Approval, work: StepResult, scope: Scope): Promise<StepResult> {
   const required = approval.required_approver ?? approval.requiredApprover;
   const approvers = [...(approval.approvers ?? []), ...(required ? [required] : [])];
-  const answer = await scope.run.ask(`${scope.key}#approval`, {
+  const approvedBy = await awaitApproval(scope.run, `${scope.key}#approval`, {
     kind: "approval",
     ...approvalContent(step, approval, work, scope),
     ...waitingRules(step, { ...approval, approvers }, scope),
     notRequester: approval.require_different_approver ?? approval.requireDifferentApprover,
   });
-  return { ...work, approved: true, approvedBy: answer.by };
+  return { ...work, approved: true, approvedBy };
 }
 
 export async function askInput(step: Step, input: Input, scope: Scope): Promise<StepResult> {
