@@ -1,19 +1,21 @@
+import { z } from "zod";
 import { findHabits, type Habit } from "../src/promotion/habits.ts";
 import { requestSimilarity, SAME_REQUEST } from "../src/promotion/similarity.ts";
 import { modulo, secondsOf } from "../src/scheduler/time/civil.ts";
 
-export interface PairRow {
-  a: string;
-  b: string;
-  same: boolean;
-}
-
-export interface HistoryRow {
-  id: string;
-  tz: string;
-  messages: { at: string; text: string }[];
-  expect: Habit | null;
-}
+const Pair = z.object({ a: z.string(), b: z.string(), same: z.boolean() });
+const Expected = z.object({
+  members: z.array(z.int()),
+  cadence: z.string(),
+  weekday: z.int().optional(),
+  about: z.string().optional(),
+});
+const History = z.object({
+  id: z.string().default(""),
+  tz: z.string(),
+  messages: z.array(z.object({ at: z.coerce.date(), text: z.string() })),
+  expect: Expected.nullable(),
+});
 
 export interface Score {
   lines: string[];
@@ -23,8 +25,11 @@ export interface Score {
 /** The labels give the time that was meant, and the asks fall up to 40 minutes from it. */
 const MINUTES_OFF = 30;
 
-export function scorePairs(rows: PairRow[]): Score {
-  const scored = rows.map((row) => ({ ...row, score: requestSimilarity(row.a, row.b) }));
+export function scorePairs(rows: unknown[]): Score {
+  const scored = z
+    .array(Pair)
+    .parse(rows)
+    .map((row) => ({ ...row, score: requestSimilarity(row.a, row.b) }));
   const measure = (threshold: number): { threshold: number; f1: number; precision: number; recall: number } => {
     const said = scored.filter(({ score }) => score >= threshold);
     const [right, wanted] = [said, scored].map((list) => list.filter(({ same }) => same).length) as [number, number];
@@ -48,7 +53,7 @@ export function scorePairs(rows: PairRow[]): Score {
   };
 }
 
-function isRight(found: Habit[], expected: Habit): boolean {
+function isRight(found: Habit[], expected: z.infer<typeof Expected>): boolean {
   const [habit] = found;
   if (!habit || found.length > 1 || habit.members.join() !== expected.members.join()) return false;
   if (habit.cadence !== expected.cadence || habit.weekday !== expected.weekday) return false;
@@ -57,14 +62,14 @@ function isRight(found: Habit[], expected: Habit): boolean {
   return Math.abs(modulo(minutes + 720, 1440) - 720) <= MINUTES_OFF;
 }
 
-export function scoreHistories(rows: HistoryRow[]): Score {
-  const results = rows.map(({ id, tz, messages, expect }) => {
-    const found = findHabits(
-      messages.map(({ at, text }) => ({ at: new Date(at), text })),
-      { tz },
-    );
-    return { id, expect, found, right: expect ? isRight(found, expect) : found.length === 0 };
-  });
+export function scoreHistories(rows: unknown[]): Score {
+  const results = z
+    .array(History)
+    .parse(rows)
+    .map(({ id, tz, messages, expect }) => {
+      const found = findHabits(messages, { tz });
+      return { id, expect, found, right: expect ? isRight(found, expect) : found.length === 0 };
+    });
   const habits = results.filter(({ expect }) => expect);
   const others = results.filter(({ expect }) => !expect);
   return {

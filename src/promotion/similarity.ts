@@ -1,5 +1,5 @@
 import { isChitChat, type Reading, readRequest, type Term } from "./wording/reading.ts";
-import { slipBetween } from "./wording/spelling.ts";
+import { isDerived, slipBetween, soundAlike } from "./wording/spelling.ts";
 
 /** A score at or over this means that one automation would serve both requests. */
 export const SAME_REQUEST = 0.5;
@@ -26,7 +26,17 @@ const RIVALS = [
   ["new", "waiting", "left", "usage", "first"],
 ];
 
+/** "Did it pass?" asks for its status, and "the weekly update" is "this week's". */
+const IMPLIED_BY = new Map([
+  ["passed", ["status", "data"]],
+  ["done", ["status"]],
+  ["weekly", ["this_week"]],
+  ["monthly", ["this_month"]],
+]);
+
 function isTypo(a: Term, b: Term): boolean {
+  if (a.role === "character" && b.role === "character")
+    return a.stray !== b.stray && soundAlike(a.spelling, b.spelling);
   if (a.role === "name" || b.role === "name" || (a.role !== "unknown" && b.role !== "unknown")) return false;
   const slip = slipBetween(a.spelling, b.spelling);
   const length = Math.max(a.spelling.length, b.spelling.length);
@@ -41,7 +51,12 @@ function isTypo(a: Term, b: Term): boolean {
 function sameTerm(a: Term, b: Term): boolean {
   if (a.id && b.id) return a.id === b.id;
   if (a.role === "name" || b.role === "name") return a.spelling === b.spelling;
-  return a.meaning === b.meaning || a.spelling === b.spelling || isTypo(a, b);
+  return (
+    a.meaning === b.meaning ||
+    a.spelling === b.spelling ||
+    isTypo(a, b) ||
+    ((a.role === "unknown" || b.role === "unknown") && isDerived(a.spelling, b.spelling))
+  );
 }
 
 /** The terms of `terms` that `others` lacks, counting "time sheet" as "timesheet". */
@@ -78,7 +93,7 @@ function isReversed(a: Reading, b: Reading): boolean {
       (term) =>
         term.destination &&
         term.role !== "weakAction" &&
-        other.terms.some((match) => !match.destination && sameTerm(term, match)),
+        other.terms.some((match) => !match.destination && match.meaning === term.meaning),
     );
   return turned(a, b) && turned(b, a);
 }
@@ -95,8 +110,8 @@ function addsNothing(extra: Term[], own: Reading, other: Reading, shared: number
   return weightOf(subjects) <= 1 && weightOf(subjects) * 2.4 <= shared;
 }
 
-/** Leaves out framing, and a misspelling of any word of the other request, such as "chek". */
-function meaningful(terms: Term[], other: Reading): Term[] {
+/** Leaves out framing, what the other request implies, and a misspelling of any of its words, such as "chek". */
+function meaningful(terms: Term[], other: Reading, onlyOther: Term[]): Term[] {
   const isMisspelt = ({ role, spelling }: Term): boolean =>
     role === "unknown" &&
     other.words.some(
@@ -106,12 +121,15 @@ function meaningful(terms: Term[], other: Reading): Term[] {
         slipBetween(spelling, word) !== null &&
         !other.terms.some((term) => term.spelling === word),
     );
-  return terms.filter((term) => term.role !== "framing" && !isMisspelt(term));
+  const isImplied = ({ meaning }: Term): boolean =>
+    IMPLIED_BY.get(meaning)?.some((sign) => sign === other.period || onlyOther.some((term) => term.meaning === sign)) ??
+    false;
+  return terms.filter((term) => term.role !== "framing" && !isMisspelt(term) && !isImplied(term));
 }
 
 /** Whether the terms that only one side has make no difference. A word in another's place always does. */
 function onlyWordingDiffers(a: Reading, b: Reading, onlyA: Term[], onlyB: Term[], shared: number): boolean {
-  const [leftA, leftB] = [meaningful(onlyA, b), meaningful(onlyB, a)];
+  const [leftA, leftB] = [meaningful(onlyA, b, onlyB), meaningful(onlyB, a, onlyA)];
   const isGeneric = ({ role }: Term): boolean => role === "generic";
   const [extraA, extraB] = [leftA.filter((term) => !isGeneric(term)), leftB.filter((term) => !isGeneric(term))];
   if (extraA.length > 0 && extraB.length > 0) return false;

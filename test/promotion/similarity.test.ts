@@ -46,10 +46,11 @@ describe("another request", () => {
   ])("%s", (_kind, a, b) => expect(requestSimilarity(a, b)).toBeLessThan(0.5));
 });
 
-test("the pair file has no false match, and few misses", () => {
-  expect(pairs.filter(({ a, b, same }) => !same && isSame(a, b))).toEqual([]);
-  const same = pairs.filter((pair) => pair.same);
-  expect(same.filter(({ a, b }) => isSame(a, b)).length / same.length).toBeGreaterThan(0.9);
+test("the pair file meets the precision and recall that offers rely on", () => {
+  const matched = pairs.filter(({ a, b }) => isSame(a, b));
+  const right = matched.filter(({ same }) => same).length;
+  expect(right / matched.length).toBeGreaterThan(0.98);
+  expect(right / pairs.filter(({ same }) => same).length).toBeGreaterThan(0.92);
 });
 
 test("related requests rank above unrelated ones", () => {

@@ -45,7 +45,7 @@ function quoted(value: string): string {
 }
 
 /** One line, with nothing that a terminal would act on. */
-function printable(text: string): string {
+function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
 }
 
@@ -104,16 +104,16 @@ function suggestionOf(
   const { rhythm, tz } = found;
   const evidence = rhythm.evidence.map(({ at, user, text }) => ({
     at: iso(at),
-    person: printable(workspace.names.get(user) ?? user),
-    text: printable(text),
+    person: oneLine(workspace.names.get(user) ?? user),
+    text: oneLine(text),
   }));
   const request = commonest(evidence.map(({ text }) => text)) ?? "";
   const [name, when] = [uniqueName(request, taken), whenOf(found)];
-  const flags = { name, when, tz, message: request, to: source.id ? `slack:${printable(source.id)}` : "none" };
+  const flags = { name, when, tz, message: request, to: source.id ? `slack:${oneLine(source.id)}` : "none" };
   return {
     name,
     request,
-    channel: { id: source.id, name: printable(source.name), confidential: source.confidential },
+    channel: { id: source.id, name: oneLine(source.name), confidential: source.confidential },
     people: [...new Set(evidence.map(({ person }) => person))],
     cadence: rhythm.cadence,
     about: rhythm.usual && timeOfDayOf(rhythm.usual.minute * 60),
@@ -140,7 +140,7 @@ export async function suggestFromExport(path: string, options: SuggestOptions): 
       for (const file of channel.files) {
         const messages = await workspace.messagesIn(file).catch((error: unknown) => {
           if (!(error instanceof UserError)) throw error;
-          options.onSkip(printable(error.message));
+          options.onSkip(oneLine(error.message));
           return [];
         });
         for (const message of messages) topics.add(message);

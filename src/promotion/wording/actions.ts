@@ -23,19 +23,19 @@ export const WEAK_ACTIONS: Entry[] = [
 export const ACTIONS: Entry[] = [
   [
     `summarize summarise summary recap digest tldr sum_up rundown overview gist catch_me_up catch_up brief_me roundup round_up
-     highlights what_happened what_went_on what_is_going_on what_is_been_going_on what_has_been_going_on what_has_happened what_is_been_happening what_did_i_miss fill_me_in synopsis wrap_up condense`,
+     highlights key_points main_points takeaways what_happened what_went_on what_is_going_on what_is_been_going_on what_has_been_going_on what_has_happened what_is_been_happening what_did_i_miss fill_me_in synopsis wrap_up condense`,
     "resume recap recapitule recapitulatif synthese synthetise s_est_il_passe s_est_passe",
     "总结 摘要 汇总 概括 归纳 概述 小结 发生了什么",
   ],
   ["remind reminder nudge ping chase poke prod", "rappelle rappel rappeler", "提醒 催 催促"],
   ["notify alert_me warn inform", "previens notifie avertis", "通知"],
   [
-    "delete remove erase drop wipe destroy trash discard get_rid_of",
+    "delete remove erase drop destroy trash discard get_rid_of",
     "supprime efface retire suppression",
     "删除 删 删掉 移除",
   ],
   [
-    "clear purge flush clean clean_up cleanup prune empty tidy tidy_up clear_out",
+    "clear wipe purge flush clean clean_up cleanup prune empty tidy tidy_up clear_out",
     "vide nettoie purge",
     "清理 清空 清除 清",
   ],

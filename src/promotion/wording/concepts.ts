@@ -4,7 +4,7 @@ import type { Entry } from "./fillers.ts";
 export const QUALIFIERS: Entry[] = [
   ["failed fail failing failure broken broke red dead unsuccessful", "echec echoue casse", "失败 失效 挂了"],
   ["overdue past_due late", "en_retard retard", "逾期"],
-  ["outdated out_of_date stale obsolete old inactive idle", "obsolete perime ancien", "过时 旧"],
+  ["outdated out_of_date stale obsolete old oldest  inactive idle", "obsolete perime ancien", "过时 旧"],
   ["expire expiring expiry expiration", "expire expiration", "过期 到期"],
   ["slow slowest sluggish", "lent lente", "慢 最慢"],
   ["fast fastest quickest", "rapide", "最快"],
@@ -129,7 +129,7 @@ const BUSINESS: Entry[] = [
   [
     "meeting calendar appointment schedule event",
     "reunion calendrier agenda rendez_vous rdv planning",
-    "会议 日程 日历 会",
+    "会议 日程 日历 开会",
   ],
   ["agenda", "ordre_du_jour", "议程"],
   ["standup stand_up scrum", "", "站会"],
@@ -146,7 +146,7 @@ const BUSINESS: Entry[] = [
   ["timesheet time_sheet", "feuille_de_temps", "工时"],
   ["todo to_do_list", "", "待办"],
   ["team", "equipe", "团队"],
-  ["submit fill_in fill_out hand_in turn_in", "soumettre remplir", "填写 填 提交 交"],
+  ["submit submission fill_in fill_out hand_in turn_in", "soumettre remplir", "填写 填 提交 交"],
   [
     "vacation pto time_off day_off days_off leave on_leave ooo out_of_office out_of_the_office away absent paid_time_off personal_days",
     "conge vacances absent absence",
@@ -158,9 +158,9 @@ const BUSINESS: Entry[] = [
 
 const EVERYDAY: Entry[] = [
   ["weather forecast", "meteo quel_temps previsions", "天气 天气预报"],
-  ["temperature degrees", "temperature", "气温 温度"],
-  ["next upcoming coming_up", "prochain prochaine a_venir", "下一个 即将"],
-  ["last previous most_recent", "precedent", "上次"],
+  ["temperature degrees how_warm how_hot how_cold", "temperature", "气温 温度"],
+  ["next upcoming coming_up", "prochain prochaine a_venir", "下一个 即将 未来"],
+  ["last previous", "precedent", "上次"],
   ["lunch", "dejeuner midi", "午餐 午饭"],
   ["dinner supper", "diner", "晚餐 晚饭"],
   ["menu", "menu", "菜单"],

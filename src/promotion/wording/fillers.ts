@@ -22,7 +22,7 @@ export const FILLERS: Entry[] = [
      ai as a avons avez ont avait eu avoir fait faire fais faites faut peux peut pouvez pourrais pourriez pourrait veux
      voudrais veuillez aimerais besoin savoir et ou mais donc si que qu avec par au aux chez tout tous toute toutes bien
      tres petit peu aussi deja toujours juste alors la_bas ici va vont concernant selon depuis entre est_ce_que est_ce_qu ou_pas ou_non plus`,
-    `的 地 得 了 吗 呢 吧 啊 呀 哦 嘛 啦 哈 着 过 把 将 被 是 有 在 里 里面 中 上 下 我 我们 咱们 你 您 他 她 它 这 那 这个 那个 这些 个 一个 一份 份 一下 一些 些
+    `的 地 得 了 吗 呢 吧 啊 呀 哦 嘛 啦 哈 着 过 把 将 被 是 有 在 里 里面 中 上 下 会 我 我们 咱们 你 您 他 她 它 这 那 这个 那个 这些 个 一个 一份 份 一下 一些 些
      一遍 一次 一声 都 还 也 就 和 与 跟 及 并 并且 然后 或 对 关于 做 做个 进行 来 去 要 想 需要 能 可以 能否 可否 能不能 可不可以 是否 是不是 有没有 有无 所有 全部
      已经 已 一共 总共 为 用 条 位 笔 一 知道 大家 了没 了没有`,
   ],
@@ -40,8 +40,8 @@ export const FILLERS: Entry[] = [
      happy_friday happy_monday see_you_tomorrow brb afk btw fyi excuse_me assist assistance
      again once_more once_again one_more_time another_time as_usual the_usual usual as_always same same_as_before
      same_as_yesterday same_as_last_time same_as_last_week like_yesterday like_last_time like_last_week like_before as_before
-     checking_in time_to time_for`,
-    `stp svp s_il_te_plait s_il_vous_plait merci merci_beaucoup d_avance bonjour bonsoir salut coucou bonne_journee
+     checking_in that_time like_you_did like_you_did_yesterday like_you_did_last_week like_always time_to time_for`,
+    `stp svp s_il_te_plait s_il_vous_plait merci merci_beaucoup d_avance bonjour bonsoir salut rebonjour coucou bonne_journee
      bonne_soiree bonne_nuit bon_week_end a_demain a_plus oui ouais d_accord super parfait genial top mdr desole pardon
      possible rapidement vite quand_tu_peux quand_tu_as_un_moment quand_tu_auras_un_moment n_oublie_pas ca_marche de_rien
      encore encore_une_fois a_nouveau de_nouveau comme_d_habitude comme_d_hab comme_hier comme_toujours`,
@@ -107,7 +107,7 @@ export const FRAMING: Entry[] = [
     "状态 进展 进度 情况 状况 怎么样 怎样 如何 正常",
   ],
   [
-    "new soon latest recent recently newest fresh lately",
+    "new soon most_recent latest recent recently newest fresh lately",
     "nouveau nouvelle nouveaux recent dernier derniere neuf",
     "新 最新 最近 新增",
   ],
@@ -144,7 +144,7 @@ export const GENERIC: Entry[] = [
   [
     `count how_many how_much number amount total tally figure quantity level volume size how_long how_big how_full length depth
      percentage percent sum add_up enough value`,
-    "combien nombre total montant quantite niveau chiffres",
+    "combien compte_les compter nombre total montant quantite niveau chiffres",
     "多少 几 数 数量 量 总数 统计 人数 个数 多长",
   ],
   ["message conversation discussion chat thread activity", "message discussion echanges", "消息 聊天 讨论 记录"],

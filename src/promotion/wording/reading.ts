@@ -1,4 +1,5 @@
 import { sha256 } from "../../core/json.ts";
+import { correctHomophones, insideUnknownWords } from "./chinese.ts";
 import { SOCIAL } from "./fillers.ts";
 import { type Lexicon, lexiconFor, type Sense } from "./lexicon.ts";
 import { isFrench } from "./spelling.ts";
@@ -13,6 +14,8 @@ export interface Term {
   id?: string;
   /** Placed or capitalised so that it must matter: it leads the request, follows "for" or "in", or is a proper noun. */
   marked: boolean;
+  /** A Chinese character that forms no word with its neighbours, as a mistyped one seldom does. */
+  stray: boolean;
   /** Follows "to". */
   destination: boolean;
 }
@@ -33,25 +36,15 @@ export interface Reading {
 /** Only this much of a request is read for meaning. What follows must be equal, character for character. */
 const READ_CHARACTERS = 1000;
 const ALSO_FIRST_NAMES = new Set(["will", "may", "mark", "bill", "ty"]);
+const PLAIN_ROLES = { name: "name", han: "character", word: "unknown" } as const;
+const ASIDE =
+  /(?:^|[,;:!?.] )(?:if (?:you|it|that)|when(?:ever)? you|sorry|apologies|hope|i hope|i know|thanks|thank you|si (?:tu|vous|ça)|quand (?:tu|vous)|désolée?|merci)\b[^,;:!?.]{0,50}?(?=[,;:!?.]| but | mais |(?<=[,;:!?.] .{0,70})$)/giu;
 const NAMED_BY_ITS_ID = /^[a-z]+-\d+$|^\d+$/;
 
 /** A text of bounded length that reads the same as `request`. */
 export function abridge(request: string): string {
   const tail = request.slice(READ_CHARACTERS);
   return tail.length > 64 ? request.slice(0, READ_CHARACTERS) + sha256(tail) : request;
-}
-
-function corrected(tokens: Token[], latin: Lexicon): string[] {
-  const words = tokens.map((token) => (token.kind === "word" ? latin.correct(token.text) : token.text));
-  if (!tokens.some((token) => token.kind === "han")) return words;
-  const chinese = lexiconFor("zh");
-  for (let at = 0; at < words.length; at += chinese.match(words, at)?.length ?? 1) {
-    if (tokens[at]?.kind !== "han" || tokens[at + 1]?.kind !== "han") continue;
-    if (chinese.match(words, at) || (chinese.match(words, at + 1)?.length ?? 0) > 1) continue;
-    const meant = chinese.homophone(words[at] ?? "", words[at + 1] ?? "");
-    if (meant) words.splice(at, 2, ...meant);
-  }
-  return words;
 }
 
 /** French negates with "ne … pas", "ne … plus" or, in chat, "pas" alone. Each is one negation. */
@@ -71,49 +64,102 @@ function negatedForm(word: string, lexicon: Lexicon): Sense | null {
   return { ...sense, negated: true };
 }
 
-export function readRequest(request: string): Reading {
-  const head = request.slice(0, READ_CHARACTERS);
-  const latin = lexiconFor(isFrench(head) ? "fr" : "en");
-  const tokens = tokenize(head);
-  const addressee = takeAddressee(tokens);
-  const words = latin.language === "fr" ? withOneNegation(corrected(tokens, latin)) : corrected(tokens, latin);
-  const reading: Reading = { terms: [], words, negations: 0, period: null, looking: false, addressee };
-  let after: "start" | "towards" | "within" | null = "start";
+interface Phrase {
+  token: Token;
+  /** Null for a word that the lexicon lacks. */
+  sense: Sense | null;
+  term: Pick<Term, "meaning" | "spelling" | "stray">;
+}
 
+/** "The latency of search" does not ask for a search. */
+function isNoun({ role }: Sense, word: string, before = ""): boolean {
+  return (
+    role === "looking" && /^(?:of|the|for)$/.test(before) && /^(?:search|scan|display|view|monitor|quer)/.test(word)
+  );
+}
+
+/** Cuts the tokens into the longest phrases that the lexicons know, and single words. */
+function phrasesOf(tokens: Token[], french: boolean): { phrases: Phrase[]; words: string[] } {
+  const latin = lexiconFor(french ? "fr" : "en");
+  const spelt = tokens.map((token) => (token.kind === "word" ? latin.correct(token.text) : token.text));
+  const words = french ? withOneNegation(spelt) : spelt;
+  const hasChinese = tokens.some(({ kind }) => kind === "han");
+  if (hasChinese) correctHomophones(tokens, words);
+  const inside = hasChinese ? insideUnknownWords(tokens, words) : null;
+
+  const phrases: Phrase[] = [];
   for (let at = 0, token = tokens[0]; token; token = tokens[at]) {
     const lexicon = token.kind === "han" ? lexiconFor("zh") : latin;
-    const found = token.sigil || (token.proper && ALSO_FIRST_NAMES.has(token.text)) ? null : lexicon.match(words, at);
-    const sense = found?.sense ?? negatedForm(token.text, lexicon);
-    at += found?.length ?? 1;
-    if (sense?.negated || sense?.role === "negation") reading.negations++;
-    if (sense?.role === "filler" || sense?.role === "negation") continue;
-    if (sense?.role === "towards" || sense?.role === "within") {
-      after = sense.role;
+    const found = token.sigil ? null : lexicon.match(words, at);
+    const length = found?.length ?? 1;
+    const isLiteral =
+      length === 1 &&
+      (inside?.has(at) ||
+        (token.proper && ALSO_FIRST_NAMES.has(token.text)) ||
+        (found && isNoun(found.sense, token.text, words[at - 1])));
+    const sense = isLiteral ? null : (found?.sense ?? negatedForm(token.text, lexicon));
+    const meaning = sense?.meaning ?? (token.kind === "word" ? lexicon.stem(words[at] ?? "") : token.text);
+    const stray = token.kind === "han" && !inside?.has(at) && !/[小老阿]/.test(words[at - 1] ?? "");
+    phrases.push({ token, sense, term: { meaning, spelling: length > 1 ? meaning : token.text, stray } });
+    at += length;
+  }
+  return { phrases, words };
+}
+
+function readClauses(text: string, french: boolean): Reading {
+  const tokens = tokenize(text);
+  const addressee = takeAddressee(tokens);
+  const { phrases, words } = phrasesOf(tokens, french);
+  const reading: Reading = { terms: [], words, negations: 0, period: null, looking: false, addressee };
+  let after: "start" | "towards" | "within" | null = "start";
+  for (const { token, sense, term } of phrases) {
+    const role = sense?.role ?? PLAIN_ROLES[token.kind];
+    if (sense?.negated || role === "negation") reading.negations++;
+    if (role === "filler" || role === "negation") continue;
+    if (role === "towards" || role === "within") {
+      after = role;
       continue;
     }
-    if (sense?.role === "looking") reading.looking = true;
-    else if (sense?.role === "period") reading.period = withPeriod(reading.period, sense.meaning);
+    if (role === "looking") reading.looking = true;
+    else if (role === "period") reading.period = withPeriod(reading.period, term.meaning);
     else {
-      const plain = ({ name: "name", han: "character", word: "unknown" } as const)[token.kind];
+      const marked = after !== null || token.proper === true;
+      const { meaning, spelling, stray } = term;
       addTerm(reading.terms, {
-        role: sense?.role ?? plain,
-        meaning: sense?.meaning ?? (token.kind === "word" ? lexicon.stem(words[at - 1] ?? "") : token.text),
-        spelling: (found?.length ?? 1) > 1 ? (sense?.meaning ?? "") : token.text,
+        role,
+        meaning,
+        spelling,
+        stray,
         id: token.id,
-        marked: after !== null || token.proper === true,
+        marked,
         destination: after === "towards",
       });
     }
     after = null;
   }
+  return reading;
+}
 
+/** Drops a clause such as "if it's not too much trouble," unless it names something. */
+function withoutAsides(text: string, french: boolean): string {
+  return text.replace(ASIDE, (clause) => {
+    const { terms } = readClauses(clause, french);
+    const isLoose = ({ role }: Term): boolean => role === "unknown" || role === "framing";
+    return terms.every(isLoose) && !/ \p{Lu}\p{Ll}/u.test(clause.slice(2)) ? " " : clause;
+  });
+}
+
+export function readRequest(request: string): Reading {
+  const head = request.slice(0, READ_CHARACTERS);
+  const french = isFrench(head);
+  const reading = readClauses(withoutAsides(head, french), french);
   // "Ticket OPS-7" is "OPS-7".
   if (reading.terms.some((term) => term.role === "name" && NAMED_BY_ITS_ID.test(term.meaning))) {
     for (const term of reading.terms) if (term.meaning === "ticket") term.role = "framing";
   }
   if (request.length > READ_CHARACTERS) {
     const meaning = abridge(request).slice(READ_CHARACTERS);
-    reading.terms.push({ role: "name", meaning, spelling: meaning, marked: true, destination: false });
+    reading.terms.push({ role: "name", meaning, spelling: meaning, stray: false, marked: true, destination: false });
   }
   return reading;
 }

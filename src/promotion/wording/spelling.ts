@@ -25,16 +25,27 @@ export function fold(word: string): string {
   return /^[ -~]*$/.test(lower) ? lower : lower.normalize("NFD").replace(/\p{M}/gu, "");
 }
 
+const BRITISH = /(?<=.{3}[iy])s(?=(?:e|ed|ing|ation)s?$)|(?<=.{3})our(?=s?$)/;
+
 /** Cuts inflections only. A stemmer that also cuts derivations would join "product" and "production". */
 export function stem(word: string, french: boolean): string {
   if (word.length < 4 || /\d/.test(word)) return word;
-  const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<![su])s$/, "");
+  const singular = (french ? word : word.replace(BRITISH, (form) => (form === "our" ? "or" : "z")))
+    .replace(/(?<=..)ies$/, "y")
+    .replace(/(?<![su])s$/, "");
   const bare = french
     ? singular.replace(/(?<=.{3})(?:er|ez|ee|e)$/, "")
-    : singular.replace(/(?<=..)ied$/, "y").replace(/(?<=.{3})(?:ing|ed|e)$|(?<=.{5})ly$/, "");
+    : singular.replace(/(?<=..)ied$/, "y").replace(/(?<=.{3})(?:ing|(?<!e)ed|e)$/, "");
   // A short syllable keeps its e, or "plane" would be "plan" and "time" would be Tim.
   if (bare !== singular && /^[^aeiouy]*[aeiouy][^aeiouywx]$/.test(bare)) return `${bare}e`;
   return bare.replace(/(?<=..)([^s])\1$/, "$1");
+}
+
+/** "Reconcile" and "reconciliation", "direct" and "directly". */
+export function isDerived(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const root = short.replace(/(?:ate|e|y)$/, "");
+  return root.length >= 5 && long.startsWith(root) && /^(?:i?c?ation|e?ment|e?ly|ing)s?$/.test(long.slice(root.length));
 }
 
 export type Slip = "swapped" | "doubled" | "dropped" | "added" | "replaced";

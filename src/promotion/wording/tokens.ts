@@ -29,8 +29,10 @@ const PIECE = new RegExp(
 
 const NUMBER_WORDS = "two three four five six seven eight nine ten".split(" ");
 const SHORT_FORMS: [RegExp, string][] = [
-  [/^\s*\/(?:ask|reprise)\b(?:@\w+)?|(?<=^\s*\/\w+)@\w+/i, " "],
+  [/^\s*[/!](?:ask|reprise)\b(?:@\w+)?|(?<=^\s*\/\w+)@\w+/i, " "],
   [/&amp;/g, "&"],
+  [/\b(le|du|notre) CA\b/g, "$1 revenu"],
+
   [/\btl[;:]dr\b/gi, "tldr"],
   [/\b(?:can['’]?t|cannot|won['’]t)\b/gi, "can not"],
   [/\b(do|does|did|is|are|was|were|has|have|had|should|would|could)n['’]?t\b/gi, "$1 not"],

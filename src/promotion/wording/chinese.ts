@@ -1,0 +1,37 @@
+import { lexiconFor } from "./lexicon.ts";
+import type { Token } from "./tokens.ts";
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Replaces a pair of characters that is no word with the known word that sounds like it. */
+export function correctHomophones(tokens: Token[], words: string[]): void {
+  const lexicon = lexiconFor("zh");
+  for (let at = 0; at < words.length; at += lexicon.match(words, at)?.length ?? 1) {
+    if (tokens[at]?.kind !== "han" || tokens[at + 1]?.kind !== "han") continue;
+    if (lexicon.match(words, at) || (lexicon.match(words, at + 1)?.length ?? 0) > 1) continue;
+    const meant = lexicon.homophone(words[at] ?? "", words[at + 1] ?? "");
+    if (meant) words.splice(at, 2, ...meant);
+  }
+}
+
+/**
+ * The positions of characters that belong to a word which the dictionary has and the lexicon lacks. There, 上 is half of
+ * 上海 and not a particle.
+ */
+export function insideUnknownWords(tokens: Token[], words: string[]): Set<number> {
+  const lexicon = lexiconFor("zh");
+  const unknown = new Set<number>();
+  for (let at = 0; at < words.length; at += lexicon.match(words, at)?.length ?? 1) {
+    if (!lexicon.match(words, at)) unknown.add(at);
+  }
+  const text = words.map((word, at) => (tokens[at]?.kind === "han" && word.length === 1 ? word : " ")).join("");
+  const inside = new Set<number>();
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+  for (const { segment, index, isWordLike } of segmenter.segment(text)) {
+    const positions = Array.from(segment, (_, offset) => index + offset);
+    if (!isWordLike || positions.length < 2 || !positions.some((at) => unknown.has(at))) continue;
+    // The dictionary also lists negated verbs, such as 不想.
+    for (const at of /^[不没未别]/.test(segment) ? positions.slice(1) : positions) inside.add(at);
+  }
+  return inside;
+}
