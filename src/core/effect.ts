@@ -3,8 +3,12 @@ import type { Message } from "./message.ts";
 import type { ChatTarget } from "./places.ts";
 
 /** Something a flow does to the outside world. Each passes the policy gate and then the outbox. */
-export type Effect =
+export type Effect = {
+  /** Waits for approval of this very payload, even in the operator's own automation. */
+  alwaysAsk?: boolean;
+} & (
   | { kind: "post"; to: ChatTarget; message: Message }
   | { kind: "webhook"; url: string; text: string }
   /** Carried by the named transport, such as `mail`. `shown` is the exact payload as an approver sees it. */
-  | { kind: "external"; transport: string; to: string; payload: Json; shown: Message };
+  | { kind: "external"; transport: string; to: string; payload: Json; shown: Message }
+);

@@ -1,0 +1,8 @@
+import type { Action } from "../flows/action.ts";
+import type { Services } from "../flows/services.ts";
+import { sayAction } from "./say.ts";
+
+/** The steps that any workflow can use. */
+export function builtInActions(_services: Services): Action[] {
+  return [sayAction];
+}

@@ -1,0 +1,44 @@
+import type { Message } from "../../core/message.ts";
+import { channelKey, type Place } from "../../core/places.ts";
+import type { Store } from "../../store/store.ts";
+import type { LocalMessageRow } from "../../store/tables.ts";
+
+export const BOT = "bot";
+
+/**
+ * The terminal and web chats have no server of their own, so the store stands in for one. Any process can then deliver
+ * to them, and what arrives while nobody is looking is there later.
+ */
+export class Transcript {
+  constructor(private readonly store: Store) {}
+
+  /** Adding the same id again changes nothing. */
+  async add(id: string, place: Place, author: string, message: Message): Promise<void> {
+    const row = { id, channel: channelKey(place), thread: place.thread ?? null, author };
+    await this.store.write((tx) =>
+      tx.insertMany("local_messages", [{ ...row, message: JSON.stringify(message), at: tx.now, changed_at: tx.now }]),
+    );
+  }
+
+  async replace(id: string, message: Message): Promise<void> {
+    await this.store.write((tx) =>
+      tx.updateMany("local_messages", [
+        { where: { id }, set: { message: JSON.stringify(message), changed_at: tx.now } },
+      ]),
+    );
+  }
+
+  /** The latest `limit` messages that were added or changed at or after `since`, oldest first. */
+  async changedSince(place: Place, since: number, limit: number): Promise<LocalMessageRow[]> {
+    const rows = await this.store.db
+      .selectFrom("local_messages")
+      .selectAll()
+      .where("channel", "=", channelKey(place))
+      .where("changed_at", ">=", since)
+      .orderBy("changed_at", "desc")
+      .orderBy("id", "desc")
+      .limit(limit)
+      .execute();
+    return rows.reverse();
+  }
+}

@@ -1,0 +1,61 @@
+import { UserError } from "../core/errors.ts";
+import type { Message } from "../core/message.ts";
+import type { Platform } from "../core/places.ts";
+import type { AdapterHost, ChatAdapter, PlatformModule } from "./adapter.ts";
+import { localAdapter } from "./local/adapter.ts";
+import type { Transcript } from "./local/transcript.ts";
+import { discord } from "./discord/module.ts";
+import { slackModule } from "./slack/module.ts";
+import { telegram } from "./telegram/module.ts";
+import { splitMessage } from "./split.ts";
+
+/** The platforms that need setting up. The terminal and web chats are always there. */
+export const PLATFORM_MODULES: PlatformModule[] = [slackModule, discord, telegram];
+
+export function isLocal(platform: Platform): platform is "terminal" | "web" {
+  return platform === "terminal" || platform === "web";
+}
+
+export function moduleOf(platform: Platform): PlatformModule {
+  const module = PLATFORM_MODULES.find((candidate) => candidate.platform === platform);
+  if (!module) throw new UserError(`There is no adapter for ${platform}.`);
+  return module;
+}
+
+export function splitFor(platform: Platform, message: Message): Message[] {
+  return isLocal(platform) ? [message] : splitMessage(message, moduleOf(platform).fits);
+}
+
+/** This process's adapters. Each SDK is loaded when its platform is first needed. */
+export class Platforms {
+  private readonly loaded = new Map<Platform, Promise<ChatAdapter>>();
+
+  constructor(
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly transcript: Transcript,
+    private readonly hostFor: (platform: Platform) => AdapterHost,
+  ) {}
+
+  configured(): Platform[] {
+    return PLATFORM_MODULES.filter((module) => module.configured(this.env)).map((module) => module.platform);
+  }
+
+  has(platform: Platform): boolean {
+    return isLocal(platform) || moduleOf(platform).configured(this.env);
+  }
+
+  async adapter(platform: Platform): Promise<ChatAdapter> {
+    if (isLocal(platform)) return localAdapter(platform, this.transcript);
+    const module = moduleOf(platform);
+    if (!module.configured(this.env)) {
+      throw new UserError(`${module.label} is not connected; run "reprise init" or set ${module.secretVariables[0]}.`);
+    }
+    const adapter = this.loaded.get(platform) ?? module.load(this.env, this.hostFor(platform));
+    this.loaded.set(platform, adapter);
+    return adapter;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.loaded.values()].map(async (adapter) => (await adapter).close()));
+  }
+}

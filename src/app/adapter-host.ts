@@ -1,0 +1,59 @@
+import type { AdapterHost, HistoryMessage } from "../adapters/adapter.ts";
+import { receive } from "../agent/inbox.ts";
+import { channelKey, type Platform } from "../core/places.ts";
+import type { Services } from "../flows/services.ts";
+import { readSetting, settingsUnder, writeSetting } from "../store/settings.ts";
+import type { Store } from "../store/store.ts";
+
+function memoryOf(store: Store, platform: Platform): AdapterHost["memory"] {
+  const prefix = `${platform}/`;
+  return {
+    get: (key) => readSetting(store.db, prefix + key),
+    set: (key, value) => store.write((tx) => writeSetting(tx, prefix + key, value)),
+    list: async (start) => (await settingsUnder(store.db, prefix + start)).map(({ key, value }) => ({ key: key.slice(prefix.length), value })),
+  };
+}
+
+function seenMessages(store: Store): AdapterHost["seen"] {
+  return {
+    async add(place, message, replyTo) {
+      const { id, at, author } = message;
+      const row = { channel: channelKey(place), id, at, author, thread: place.thread ?? null, reply_to: replyTo ?? null };
+      await store.write((tx) => tx.insertMany("seen_messages", [{ ...row, message: JSON.stringify(message) }]));
+    },
+    async read(place, { from, to, limit }) {
+      const rows = await store.db
+        .selectFrom("seen_messages")
+        .select(["id", "reply_to", "message"])
+        .where("channel", "=", channelKey(place))
+        .$if(place.thread !== undefined, (query) => query.where("thread", "=", place.thread ?? ""))
+        .where("at", ">=", from)
+        .where("at", "<", to)
+        .orderBy("at", "desc")
+        .orderBy("id", "desc")
+        .limit(limit)
+        .execute();
+      const replies = new Map<string | null, number>();
+      for (const { reply_to } of rows) replies.set(reply_to, (replies.get(reply_to) ?? 0) + 1);
+      return rows.reverse().map((row) => ({ ...(JSON.parse(row.message) as HistoryMessage), replies: replies.get(row.id) ?? 0 }));
+    },
+  };
+}
+
+/** `problems` is where each platform's connection state is kept for this process's presence record. */
+export function adapterHost(services: Services, platform: Platform, problems: Map<Platform, string | null>): AdapterHost {
+  const { store, log } = services;
+  // Only a listening gateway needs the chat, so a command does not pay for loading it.
+  const chat = (): Promise<typeof import("../agent/views.ts")> => import("../agent/views.ts");
+  return {
+    clock: store.clock,
+    log,
+    receive: (event) => receive(store, event),
+    formFor: async (click) => (await chat()).formFor(services, click),
+    overview: async (person) => (await chat()).overview(services, person),
+    awaitedPlaces: async () => (await chat()).awaitedPlaces(services, platform),
+    memory: memoryOf(store, platform),
+    seen: seenMessages(store),
+    report: (problem) => void problems.set(platform, problem),
+  };
+}

@@ -1,0 +1,53 @@
+import { Transcript } from "../adapters/local/transcript.ts";
+import { PLATFORM_MODULES, Platforms } from "../adapters/platforms.ts";
+import { closeCheckpointsOfCancelled } from "../approvals/checkpoints.ts";
+import type { Clock } from "../core/clock.ts";
+import type { Config } from "../core/config.ts";
+import { newId } from "../core/ids.ts";
+import { type Log, silentLog } from "../core/log.ts";
+import { Network } from "../core/network.ts";
+import type { Platform } from "../core/places.ts";
+import { protectVariables } from "../core/secrets.ts";
+import { askAboutDoubts } from "../delivery/doubts.ts";
+import { wakeAwaitingFlows } from "../flows/engine/effects.ts";
+import type { Services } from "../flows/services.ts";
+import { wakeParents } from "../flows/transitions.ts";
+import { Store } from "../store/store.ts";
+import { adapterHost } from "./adapter-host.ts";
+
+export interface App extends Services {
+  /** Names this process in leases. */
+  processId: string;
+  /** Each listening platform's problem, or null when it is connected. */
+  connections: Map<Platform, string | null>;
+  close(): Promise<void>;
+}
+
+/** Whichever process makes a change, even a one-line command, also makes all that follows from it. */
+function addReactions({ store, config }: Services): void {
+  store.on("flowStopped", closeCheckpointsOfCancelled);
+  store.on("flowStopped", wakeParents);
+  store.on("deliverySettled", wakeAwaitingFlows);
+  store.on("deliverySettled", (tx, settled) => askAboutDoubts(tx, config, settled));
+}
+
+/** The composition root. It opens the store and nothing else; `startRuntime` sets it working. */
+export async function createApp(config: Config, { log = silentLog, clock }: { log?: Log; clock?: Clock } = {}): Promise<App> {
+  protectVariables(config.env, PLATFORM_MODULES.flatMap((module) => module.secretVariables));
+  const store = await Store.open({ home: config.home, databaseUrl: config.databaseUrl, clock, log });
+  const app: App = {
+    config,
+    log,
+    store,
+    network: new Network(config.allowHosts),
+    platforms: new Platforms(config.env, new Transcript(store), (platform) => adapterHost(app, platform, app.connections)),
+    processId: newId("p"),
+    connections: new Map(),
+    async close() {
+      await Promise.all([app.platforms.close(), app.network.close()]);
+      await store.close();
+    },
+  };
+  addReactions(app);
+  return app;
+}

@@ -1,0 +1,29 @@
+import { builtInActions } from "../actions/registry.ts";
+import { chatActions } from "../agent/actions.ts";
+import { openCheckpoint } from "../approvals/checkpoints.ts";
+import { createGate } from "../approvals/gate.ts";
+import type { Platform } from "../core/places.ts";
+import type { Action } from "../flows/action.ts";
+import { Engine } from "../flows/engine/engine.ts";
+import { deliverResult } from "../flows/program.ts";
+import { interpret } from "../flows/workflow/interpret.ts";
+import type { App } from "./create-app.ts";
+
+export function createActions(app: App): Map<string, Action> {
+  return new Map([...builtInActions(app), ...chatActions(app)].map((action) => [action.name, action]));
+}
+
+/** With `only`, it takes just the flows of that platform's conversations. */
+export function createEngine(app: App, only?: Platform): Engine {
+  const { store, log, config, processId } = app;
+  const environment = { actions: createActions(app), home: config.home };
+  return new Engine({
+    store,
+    log,
+    holder: processId,
+    placePrefix: only && `${only}:`,
+    program: async (run, workflow) => deliverResult(run, await interpret(run, workflow, environment)),
+    gate: createGate(),
+    openCheckpoint: (tx, flow, stepKey, question) => openCheckpoint(tx, config, flow, stepKey, question),
+  });
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { loadDotEnv } from "../core/config.ts";
+import { messageOf, UserError } from "../core/errors.ts";
+import { packagePath } from "../core/package-root.ts";
+import { redact } from "../core/secrets.ts";
+
+type CommandFile = () => Promise<{ register(program: Command): void }>;
+
+/** Each file, with the commands that it adds. Only the file that is needed is loaded, which keeps commands quick. */
+const COMMAND_FILES: [names: string[], load: CommandFile][] = [
+  [["start", "worker", "chat"], () => import("./commands/start.ts")],
+  [["pairing"], () => import("./commands/pairing.ts")],
+];
+
+function addJsonFlag(command: Command): void {
+  if (!command.options.some((option) => option.long === "--json") && command.commands.length === 0) {
+    command.option("--json", "print JSON, for programs");
+  }
+  for (const child of command.commands) addJsonFlag(child);
+}
+
+async function createProgram(wanted: string): Promise<Command> {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  const program = new Command("reprise")
+    .description("Turns what people keep asking for in chat into scheduled automations.")
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see what it takes.");
+  const needed = COMMAND_FILES.filter(([names]) => names.includes(wanted));
+  for (const [, load] of needed.length > 0 ? needed : COMMAND_FILES) (await load()).register(program);
+  addJsonFlag(program);
+  return program;
+}
+
+export async function main(argv: string[]): Promise<void> {
+  // The reader of a pipe, such as `head`, may leave early.
+  process.stdout.on("error", () => {});
+  try {
+    loadDotEnv(process.env);
+    await (await createProgram(argv[2] ?? "")).parseAsync(argv);
+  } catch (error) {
+    const traced = process.env.REPRISE_LOG === "debug" && error instanceof Error && !(error instanceof UserError);
+    process.stderr.write(`${redact(traced ? String(error.stack) : messageOf(error))}\n`);
+    process.exitCode = 1;
+  }
+}

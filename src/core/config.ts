@@ -1,0 +1,89 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import type { Access } from "./access.ts";
+import { UserError } from "./errors.ts";
+import { PLATFORMS } from "./places.ts";
+import { protectVariables } from "./secrets.ts";
+
+export interface Config extends Access {
+  home: string;
+  host: string;
+  port: number;
+  /** The public address, with no trailing slash. */
+  url: string | undefined;
+  databaseUrl: string | undefined;
+  redisUrl: string | undefined;
+  /** Private hosts that a URL from chat or from the model may reach. */
+  allowHosts: string[];
+  logLevel: "debug" | "info" | "warn" | "error";
+  /** For the parts that read their own variables, such as each adapter. */
+  env: NodeJS.ProcessEnv;
+}
+
+const DEFAULT_PORT = 7377;
+const PORT_FIX = "must be a number from 0 to 65535";
+
+const list = z
+  .string()
+  .default("")
+  .transform((text) => text.split(/[\s,;]+/).filter(Boolean));
+
+const person = z
+  .string()
+  .regex(new RegExp(`^(${PLATFORMS.join("|")}):.`, "i"), "must list people as platform:id, such as slack:U1,telegram:42")
+  .transform((id) => id.replace(/^\w+/, (platform) => platform.toLowerCase()));
+
+const variables = z.object({
+  HOST: z.string().default("127.0.0.1"),
+  PORT: z.coerce.number(PORT_FIX).int(PORT_FIX).min(0, PORT_FIX).max(65_535, PORT_FIX).default(DEFAULT_PORT),
+  REPRISE_URL: z.url({ protocol: /^https?$/, error: "must be an address such as https://bot.example.com" }).optional(),
+  DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "must start with postgres://").optional(),
+  REDIS_URL: z.string().regex(/^rediss?:\/\//, "must start with redis:// or rediss://").optional(),
+  REPRISE_ADMINS: list.pipe(z.array(person)),
+  REPRISE_ALLOW: list.pipe(z.array(person)),
+  REPRISE_ALLOW_HOSTS: list,
+  REPRISE_LOG: z.enum(["debug", "info", "warn", "error"], "must be debug, info, warn or error").default("info"),
+});
+
+export function homeOf(env: NodeJS.ProcessEnv): string {
+  return resolve((env.REPRISE_HOME?.trim() || "~/.reprise").replace(/^~(?=$|\/)/, homedir()));
+}
+
+function addDotEnv(env: NodeJS.ProcessEnv, folder: string): void {
+  const path = join(folder, ".env");
+  if (!existsSync(path)) return;
+  for (const [name, value] of Object.entries(parseEnv(new TextDecoder().decode(readFileSync(path))))) env[name] ??= value;
+}
+
+/** Fills `env` from `.env` in the working folder, then in the home folder. What is already set wins. */
+export function loadDotEnv(env: NodeJS.ProcessEnv): void {
+  addDotEnv(env, process.cwd());
+  addDotEnv(env, homeOf(env));
+}
+
+export function readConfig(env: NodeJS.ProcessEnv): Config {
+  protectVariables(env);
+  const set = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const parsed = variables.safeParse(Object.fromEntries(set));
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw new UserError(`${String(issue?.path[0])} ${issue?.message}.`);
+  }
+  const { data } = parsed;
+  return {
+    home: homeOf(env),
+    host: data.HOST,
+    port: data.PORT,
+    url: data.REPRISE_URL?.replace(/\/+$/, ""),
+    databaseUrl: data.DATABASE_URL,
+    redisUrl: data.REDIS_URL,
+    admins: data.REPRISE_ADMINS,
+    allow: data.REPRISE_ALLOW,
+    allowHosts: data.REPRISE_ALLOW_HOSTS.map((host) => host.toLowerCase()),
+    logLevel: data.REPRISE_LOG,
+    env,
+  };
+}

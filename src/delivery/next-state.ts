@@ -1,0 +1,61 @@
+import { MINUTE, SECOND } from "../core/clock.ts";
+import { redact } from "../core/secrets.ts";
+import type { LookUp, Receipt, SendResult } from "../core/sending.ts";
+import type { DeliveryRow } from "../store/tables.ts";
+import { messageKey } from "./cards.ts";
+import { payloadOf } from "./payload.ts";
+import type { Transport } from "./transport.ts";
+
+const MAX_LOOKS = 10;
+
+function backOff(tries: number): number {
+  return Math.min(SECOND * 2 ** (tries - 1), MINUTE);
+}
+
+export function delivered(delivery: DeliveryRow, receipt: Receipt, now: number): DeliveryRow {
+  // An update's receipt names the message of the post that it replaced, which keeps the key.
+  const posted = receipt.message && payloadOf(delivery).kind === "post" ? receipt.message : null;
+  return {
+    ...delivery,
+    state: "delivered",
+    due_at: null,
+    settled_at: now,
+    receipt: JSON.stringify(receipt),
+    message_key: posted && messageKey(posted),
+    reason: null,
+  };
+}
+
+/** `attempt` is when the send began and ended. */
+export function afterSend(
+  claimed: DeliveryRow,
+  result: SendResult,
+  transport: Transport,
+  attempt: { from: number; to: number },
+): DeliveryRow {
+  const now = attempt.to;
+  const tried: DeliveryRow = { ...claimed, attempts: claimed.attempts + 1 };
+  if (result.kind === "sent") return delivered(tried, result.receipt, now);
+
+  const delivery: DeliveryRow = { ...tried, reason: redact(result.reason) };
+  const settled = { due_at: null, settled_at: now };
+  const spent = delivery.attempts >= transport.maxAttempts;
+  if (result.kind === "permanent") return { ...delivery, ...settled, state: "failed", blame: result.blame };
+  if (result.kind === "retryable") {
+    if (spent) return { ...delivery, ...settled, state: delivery.doubted ? "unknown" : "failed", blame: "target" };
+    return { ...delivery, state: "pending", due_at: now + (result.retryAfterMs ?? backOff(delivery.attempts)) };
+  }
+  const unknown: DeliveryRow = { ...delivery, state: "unknown", doubted: 1 };
+  // A target that was slow to answer may be as slow to show what it took.
+  const wait = Math.max(backOff(delivery.attempts), now - attempt.from);
+  return spent ? { ...unknown, ...settled } : { ...unknown, due_at: now + wait };
+}
+
+export function afterLookUp(claimed: DeliveryRow, found: LookUp | null, now: number): DeliveryRow {
+  if (found?.kind === "found") return delivered(claimed, found.receipt, now);
+  if (found?.kind === "absent") return { ...claimed, state: "pending", doubted: 1, due_at: now };
+  const reason = redact(found?.reason ?? claimed.reason ?? "Reprise stopped while sending it.");
+  const unknown: DeliveryRow = { ...claimed, state: "unknown", doubted: 1, reason };
+  if (found === null || claimed.looks >= MAX_LOOKS) return { ...unknown, due_at: null, settled_at: now };
+  return { ...unknown, due_at: now + backOff(claimed.looks) };
+}

@@ -1,0 +1,62 @@
+import { messageOf, UserError } from "../core/errors.ts";
+import type { Network } from "../core/network.ts";
+import { SEND_TIMEOUT_MS, type SendResult } from "../core/sending.ts";
+import { payloadOf } from "./payload.ts";
+import { LEASE_LOST, type Transport } from "./transport.ts";
+
+const NEVER_CONNECTED =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|TLS/;
+
+function retryAfterMs(header: unknown, now: number): number | undefined {
+  const wait = /^\d+$/.test(String(header)) ? Number(header) * 1000 : Date.parse(String(header)) - now;
+  return wait > 0 ? wait : undefined;
+}
+
+function resultOfStatus(url: string, status: number, retryAfter: unknown): SendResult {
+  if (status >= 200 && status < 300) return { kind: "sent", receipt: { target: url, reference: `HTTP ${status}` } };
+  const reason = `The webhook answered ${status}.`;
+  if (status >= 500 || status === 408 || status === 429) {
+    return { kind: "retryable", reason, retryAfterMs: retryAfterMs(retryAfter, Date.now()) };
+  }
+  return { kind: "permanent", reason, blame: "target" };
+}
+
+function resultOfError(error: unknown): SendResult {
+  if (error instanceof UserError) return { kind: "permanent", reason: error.message, blame: "target" };
+  const code = String((error as NodeJS.ErrnoException).code);
+  if (NEVER_CONNECTED.test(code)) return { kind: "retryable", reason: `The webhook could not be reached (${code}).` };
+  return { kind: "unknown", reason: `The webhook gave no answer (${messageOf(error)}).` };
+}
+
+export function webhookTransport(network: Network): Transport {
+  return {
+    name: "webhook",
+    concurrency: 64,
+    maxAttempts: 8,
+
+    async send(delivery, mayStillSend) {
+      const payload = payloadOf(delivery);
+      if (payload.kind !== "webhook") return { kind: "permanent", reason: "Not a webhook delivery.", blame: "content" };
+      const dispatcher = await network.dispatcher(payload.trusted);
+      const url = new URL(payload.url);
+      if (!mayStillSend()) return LEASE_LOST;
+      try {
+        const response = await dispatcher.request({
+          origin: url.origin,
+          path: url.pathname + url.search,
+          method: "POST",
+          headers: { "content-type": "application/json", "idempotency-key": payload.key },
+          body: JSON.stringify(payload.body),
+          signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
+        });
+        await response.body.dump().catch(() => {});
+        return resultOfStatus(payload.url, response.statusCode, response.headers["retry-after"]);
+      } catch (error) {
+        return resultOfError(error);
+      }
+    },
+
+    // The receiver drops a repeat by its Idempotency-Key.
+    lookUp: async () => ({ kind: "absent" }),
+  };
+}

@@ -1,0 +1,177 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { SECOND } from "../../core/clock.ts";
+import { messageOf, UserError } from "../../core/errors.ts";
+import type { Log } from "../../core/log.ts";
+import { InFlight } from "../../queue/in-flight.ts";
+import type { Duty } from "../../queue/sweep.ts";
+import { batched } from "../../store/batch.ts";
+import { readBlob } from "../../store/blobs.ts";
+import { HEAD_START_MS, LEASE_MS } from "../../store/leases.ts";
+import type { Store } from "../../store/store.ts";
+import type { FlowRow } from "../../store/tables.ts";
+import { AT_CHECKPOINT, findFlow } from "../flows.ts";
+import type { Run } from "../run.ts";
+import { applyTransitions } from "../transitions.ts";
+import type { Workflow } from "../workflow/form.ts";
+import { claimDueFlows, claimFlow, nextFlowDue, renewLeases } from "./claims.ts";
+import type { Gate } from "./effects.ts";
+import { FlowRun } from "./flow-run.ts";
+import { Journal } from "./journal.ts";
+import { type Commit, Lease, LeaseLost } from "./lease.ts";
+import { type FlowResult, type OpenCheckpoint, Shutdown, stopShort, succeed } from "./pass.ts";
+
+const BATCH_FLOWS = 256;
+/** Room that scheduled work cannot take, so that people never wait behind it. */
+const URGENT_FLOWS = 64;
+const MAX_TAKEOVERS = 10;
+const CACHED_WORKFLOWS = 200;
+const SHUTDOWN_GRACE_MS = 20 * SECOND;
+const LONGEST_NAP_MS = SECOND;
+
+export interface EngineParts {
+  store: Store;
+  log: Log;
+  /** This process's id. */
+  holder: string;
+  /** Runs a workflow and sends its output. */
+  program(run: Run, workflow: Workflow): Promise<FlowResult>;
+  gate: Gate;
+  openCheckpoint: OpenCheckpoint;
+  /** Takes only the flows of conversations whose key starts with this. */
+  placePrefix?: string | undefined;
+}
+
+interface Pass {
+  lease: Lease;
+  controller: AbortController;
+  budgetMs: number;
+}
+
+/** Takes the flows that are due and runs each until it ends or has to wait. */
+export class Engine implements Duty {
+  readonly name = "flows";
+  private readonly inFlight = new InFlight();
+  private readonly passes = new Map<string, Pass>();
+  private readonly workflows = new Map<string, Promise<Workflow>>();
+  private readonly commit: Commit;
+  private watching: NodeJS.Timeout | null = null;
+
+  constructor(private readonly parts: EngineParts) {
+    this.commit = batched(parts.store, applyTransitions);
+    parts.store.on("flowStopped", (tx, flows) => {
+      for (const { id, status } of flows) {
+        if (status === "cancelled") tx.afterCommit(() => this.passes.get(id)?.controller.abort(new LeaseLost()));
+      }
+    });
+  }
+
+  async round(again: () => void): Promise<number | null> {
+    const { store, holder, placePrefix } = this.parts;
+    const urgentOnly = this.inFlight.size >= BATCH_FLOWS;
+    const room = BATCH_FLOWS + (urgentOnly ? URGENT_FLOWS : 0) - this.inFlight.size;
+    const dueBy = store.clock.now() - (urgentOnly ? HEAD_START_MS / 2 : 0);
+    const due = room > 0 ? await nextFlowDue(store.db) : null;
+    if (due === null || due > dueBy) return urgentOnly ? null : due;
+    const flows = await store.write((tx) => claimDueFlows(tx, holder, dueBy, room, placePrefix));
+    for (const flow of flows) this.inFlight.add(this.pass(flow, LONGEST_NAP_MS), again);
+    if (flows.length > 0) again();
+    return null;
+  }
+
+  /** Runs one flow in this process, and gives it once it has ended or waits for a person. */
+  async drive(id: string): Promise<FlowRow> {
+    const { store, holder } = this.parts;
+    for (;;) {
+      const claimed = await store.write((tx) => claimFlow(tx, holder, id));
+      if (claimed) await this.pass(claimed, Number.POSITIVE_INFINITY);
+      const flow = await findFlow(store.db, id);
+      if (flow.ended_at !== null || AT_CHECKPOINT.includes(flow.status)) return flow;
+      await delay(100);
+    }
+  }
+
+  idle(): Promise<void> {
+    return this.inFlight.idle();
+  }
+
+  /** Lets running steps finish if they do so soon, and then hands their flows back. */
+  async stop(): Promise<void> {
+    const impatience = setTimeout(() => {
+      for (const { controller } of this.passes.values()) controller.abort(new Shutdown());
+    }, SHUTDOWN_GRACE_MS);
+    await this.idle();
+    clearTimeout(impatience);
+  }
+
+  private async pass(flow: FlowRow, longestNapMs: number): Promise<void> {
+    const { store, log, program, gate, openCheckpoint } = this.parts;
+    const controller = new AbortController();
+    const { signal } = controller;
+    setMaxListeners(0, signal);
+    try {
+      const journal = flow.revision === 1 ? Journal.empty(flow.id) : await Journal.load(store.db, flow.id);
+      const lease = new Lease(flow, journal, store, this.commit);
+      const run = new FlowRun(lease, { clock: store.clock, gate, signal, longestNapMs });
+      this.watch({ lease, controller, budgetMs: run.flow.budgetMs });
+      await this.workflow(flow)
+        .then((workflow) => program(run, workflow))
+        .then(
+          (result) => succeed(lease, result),
+          (error: unknown) => stopShort(lease, signal.aborted ? signal.reason : error, openCheckpoint),
+        );
+      const { status, reason } = lease.flow;
+      const fields = { operationId: flow.operation_id, flowId: flow.id, status, reason: reason ?? undefined };
+      log[status === "failed" ? "warn" : "debug"](fields, "a flow stopped");
+    } catch (error) {
+      const level = error instanceof LeaseLost && !error.cause ? "debug" : "error";
+      log[level]({ operationId: flow.operation_id, error: messageOf(error) }, "let go of a flow");
+    } finally {
+      if (this.passes.get(flow.id)?.controller === controller) this.passes.delete(flow.id);
+    }
+  }
+
+  private async workflow({ workflow_hash: hash, takeovers }: FlowRow): Promise<Workflow> {
+    if (takeovers > MAX_TAKEOVERS)
+      throw new UserError(`Its worker died ${takeovers} times in a row, so it was given up.`);
+    let workflow = this.workflows.get(hash);
+    if (!workflow) {
+      if (this.workflows.size >= CACHED_WORKFLOWS) this.workflows.clear();
+      workflow = readBlob(this.parts.store.db, hash).then((text) => JSON.parse(text) as Workflow);
+      workflow.catch(() => this.workflows.delete(hash));
+      this.workflows.set(hash, workflow);
+    }
+    return workflow;
+  }
+
+  private watch(pass: Pass): void {
+    const { id } = pass.lease.flow;
+    this.passes.get(id)?.controller.abort(new LeaseLost());
+    this.passes.set(id, pass);
+    this.watching ??= setTimeout(() => this.keepWatch(), SECOND).unref();
+  }
+
+  private keepWatch(): void {
+    this.watching = this.passes.size > 0 ? setTimeout(() => this.keepWatch(), SECOND).unref() : null;
+    void this.renew();
+  }
+
+  /** Renews the leases, and stops the passes whose flow was cancelled, taken over or has spent its time. */
+  async renew(): Promise<void> {
+    const { store, holder } = this.parts;
+    const passes = [...this.passes.values()];
+    if (passes.length === 0) return;
+    const asked = store.clock.now();
+    const ids = passes.map(({ lease }) => lease.flow.id);
+    const held = await store.write((tx) => renewLeases(tx, holder, ids)).catch(() => null);
+    for (const { lease, controller, budgetMs } of passes) {
+      if (held?.has(lease.flow.id)) lease.until = asked + LEASE_MS;
+      else if (held || store.clock.now() > lease.until) controller.abort(new LeaseLost());
+      if (lease.spentMs() > budgetMs) {
+        controller.abort(
+          new UserError(`It ran past its time budget of ${budgetMs / SECOND} s; raise it with --timeout.`),
+        );
+      }
+    }
+  }
+}

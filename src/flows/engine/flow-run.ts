@@ -1,0 +1,201 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Clock } from "../../core/clock.ts";
+import type { Effect } from "../../core/effect.ts";
+import { Uncertain, UserError } from "../../core/errors.ts";
+import { hashOf } from "../../core/json.ts";
+import type { Place } from "../../core/places.ts";
+import type { AnswerTo, Question } from "../../core/question.ts";
+import type { Receipt } from "../../core/sending.ts";
+import type { Tx } from "../../store/store.ts";
+import type { StepRow } from "../../store/tables.ts";
+import { isStoreTrouble } from "../../store/trouble.ts";
+import { factsOf } from "../flows.ts";
+import { type FlowFacts, Interruption, type Run, type StepOptions, StepSkipped } from "../run.ts";
+import { saveSteps } from "../transitions.ts";
+import { confirmation, effectRows, effectTarget, type Gate, RESULT_KEY } from "./effects.ts";
+import { errorMessageOf, failed, finished, type Journal, resultOf } from "./journal.ts";
+import { type Lease, LeaseLost } from "./lease.ts";
+
+export const MAX_STEPS = 50_000;
+
+export type Wait =
+  | { kind: "checkpoint"; key: string; question: Question }
+  | { kind: "time"; until: number }
+  | { kind: "condition"; probe: (tx: Tx) => Promise<unknown> };
+
+/** The flow has to wait, and gives up its worker meanwhile. */
+export class Suspension extends Interruption {
+  override name = "Suspension";
+
+  constructor(readonly wait: Wait) {
+    super();
+  }
+}
+
+export interface RunSetting {
+  clock: Clock;
+  gate: Gate;
+  signal: AbortSignal;
+  /** A sleep up to this long keeps its worker. */
+  longestNapMs: number;
+}
+
+export class FlowRun implements Run {
+  readonly flow: FlowFacts;
+  readonly signal: AbortSignal;
+  readonly privateSources: Place[] = [];
+  private readonly journal: Journal;
+  private readonly clock: Clock;
+  private answered = false;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly setting: RunSetting,
+  ) {
+    this.flow = factsOf(lease.flow);
+    this.journal = lease.journal;
+    this.signal = setting.signal;
+    this.clock = setting.clock;
+  }
+
+  async step<T>(key: string, options: StepOptions, work: () => Promise<T>): Promise<T> {
+    for (let round = 0; ; round++) {
+      const roundKey = round === 0 ? key : `${key}~${round}`;
+      const step = this.journal.get(roundKey) ?? (await this.attempt(roundKey, options, work));
+      if (step.status === "done" || step.status === "failed") return resultOf<T>(step);
+      if (step.status === "running") this.journal.record({ ...step, status: "unknown" });
+      const cause = errorMessageOf(step) ?? "Reprise stopped while it was running.";
+      const prompt = `The step "${step.label}" was interrupted, and its result is unknown. ${cause} It may or may not have done its work.`;
+      const answer = await this.ask(`${roundKey}?`, { kind: "doubt", prompt });
+      if (answer.kind === "skip") throw new StepSkipped(`The step "${step.label}" was skipped.`);
+    }
+  }
+
+  private async attempt<T>(key: string, options: StepOptions, work: () => Promise<T>): Promise<StepRow> {
+    let step = this.begin(key, options.label, options.input);
+    if (!options.repeatable) {
+      this.journal.record(step);
+      await this.lease.commit();
+    }
+    try {
+      step = finished(step, await work(), this.clock.now());
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (error instanceof Interruption) throw error;
+      if (isStoreTrouble(error)) throw new LeaseLost("The store is unavailable.", { cause: error });
+      const unknown = error instanceof Uncertain && !options.repeatable;
+      step = failed(step, error, this.clock.now(), unknown ? "unknown" : "failed");
+    }
+    this.journal.record(step);
+    await this.lease.commit();
+    return step;
+  }
+
+  async transact<T>(key: string, label: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+    const known = this.journal.get(key);
+    return resultOf<T>(known ?? (await this.transaction(this.begin(key, label), work, () => true)));
+  }
+
+  async waitFor<T>(key: string, label: string, probe: (tx: Tx) => Promise<T | undefined>): Promise<T> {
+    const known = this.journal.get(key);
+    const step = known ?? (await this.transaction(this.begin(key, label), probe, (value) => value !== undefined));
+    if (step.status === "running") throw new Suspension({ kind: "condition", probe });
+    return resultOf<T>(step);
+  }
+
+  /** A refusal rolls the work back and is recorded as the step's failure. */
+  private async transaction<T>(
+    begun: StepRow,
+    work: (tx: Tx) => Promise<T>,
+    isResult: (value: T) => boolean,
+  ): Promise<StepRow> {
+    try {
+      const step = await this.lease.commitWith({}, async (tx) => {
+        const value = await work(tx);
+        if (!isResult(value)) return begun;
+        const done = finished(begun, value, tx.now);
+        await saveSteps(tx, [done]);
+        return done;
+      });
+      return step === begun ? step : this.journal.remember(step);
+    } catch (error) {
+      if (error instanceof UserError) return this.journal.record(failed(begun, error, this.clock.now()));
+      throw error;
+    }
+  }
+
+  mark(key: string, label: string, status: "skipped" | "done"): void {
+    if (!this.journal.get(key)) this.journal.record({ ...this.begin(key, label), status, ended_at: this.clock.now() });
+  }
+
+  async ask<Q extends Question>(key: string, question: Q): Promise<AnswerTo<Q>> {
+    // An answer to one question must never serve for another, even at the same step.
+    const boundKey = `${key}@${hashOf(question).slice(0, 24)}`;
+    const step = this.journal.get(boundKey);
+    if (step?.status === "done") {
+      this.answered = true;
+      return resultOf<AnswerTo<Q>>(step);
+    }
+    if (!step) this.journal.record(this.begin(boundKey, question.prompt));
+    throw new Suspension({ kind: "checkpoint", key: boundKey, question });
+  }
+
+  async sleep(key: string, ms: number): Promise<void> {
+    const now = this.clock.now();
+    const step = this.journal.get(key) ?? this.journal.record(finished(this.begin(key, "wait"), now + ms, now));
+    const until = resultOf<number>(step);
+    if (until - now > this.setting.longestNapMs) throw new Suspension({ kind: "time", until });
+    if (until > now) await delay(until - now, undefined, { signal: this.signal });
+  }
+
+  async send(key: string, effect: Effect): Promise<void> {
+    await this.queue(key, effect, 0);
+  }
+
+  async sendAndConfirm(key: string, effect: Effect): Promise<Receipt | null> {
+    const ids = await this.queue(key, effect, 1);
+    return ids.length === 0
+      ? null
+      : this.waitFor(`${key}/receipt`, "wait for the receipt", (tx) => confirmation(tx, ids));
+  }
+
+  private async queue(key: string, proposed: Effect, awaited: 0 | 1): Promise<string[]> {
+    const known = this.journal.get(key);
+    if (known) return resultOf<string[] | undefined>(known) ?? [];
+    const { effect, checkpointId } = await this.setting.gate(this, key, proposed);
+    const { flow } = this;
+    if (flow.shadow) {
+      this.journal.record({ ...this.begin(key, `would send to ${effectTarget(effect)}`, effect), status: "skipped" });
+      return [];
+    }
+    const step = this.begin(key, `send to ${effectTarget(effect)}`);
+    const rows = effectRows(step.started_at, flow, key, effect, {
+      role: "effect",
+      flow_id: flow.id,
+      automation_id: flow.automation?.id,
+      checkpoint_id: checkpointId,
+      owner: flow.owner,
+      awaited,
+      urgent: flow.cause !== "slot" || this.answered,
+    });
+    const ids = rows.map((row) => row.id);
+    this.lease.hold(rows);
+    // The result is sent in the commit that ends the flow, so no later pass can need its record.
+    if (key === RESULT_KEY && !awaited) return ids;
+    this.journal.record(finished(step, ids, step.started_at));
+    await this.lease.commit();
+    return ids;
+  }
+
+  readPrivately(source: Place): void {
+    this.privateSources.push(source);
+  }
+
+  private begin(key: string, label: string, input?: unknown): StepRow {
+    this.signal.throwIfAborted();
+    if (this.journal.size >= MAX_STEPS) {
+      throw new UserError(`A flow may take at most ${MAX_STEPS} steps; use batch_size, or split the workflow.`);
+    }
+    return this.journal.begin(key, label, this.clock.now(), input);
+  }
+}

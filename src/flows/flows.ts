@@ -1,0 +1,122 @@
+import { HOUR } from "../core/clock.ts";
+import { NotFound } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import { placeKey } from "../core/places.ts";
+import { saveBlob } from "../store/blobs.ts";
+import { dueNow, LEASE_MS } from "../store/leases.ts";
+import type { Tx } from "../store/store.ts";
+import type { Db, FlowRow, FlowStatus } from "../store/tables.ts";
+import type { FlowFacts } from "./run.ts";
+import type { Workflow } from "./workflow/form.ts";
+
+export const DEFAULT_BUDGET_MS = HOUR;
+
+/** Waiting for a person. */
+export const AT_CHECKPOINT: FlowStatus[] = ["needs_approval", "needs_input", "unknown"];
+
+/** The facts that have no column of their own. */
+type Spec = Omit<FlowFacts, "id" | "operationId" | "cause" | "owner" | "scheduledFor">;
+
+export type NewFlow = Pick<FlowFacts, "cause" | "owner"> &
+  Partial<Omit<FlowFacts, "id">> & {
+    workflowHash: string;
+    parentId?: string;
+    lane?: string;
+    /** Left for the calling process to `drive`. Others take it only if that process does not. */
+    reserved?: boolean;
+  };
+
+function flowRow(now: number, flow: NewFlow): FlowRow {
+  const id = newId("f");
+  const spec: Spec = {
+    origin: flow.origin ?? null,
+    target: flow.target ?? { kind: "none" },
+    args: flow.args ?? {},
+    tz: flow.tz ?? "UTC",
+    automation: flow.automation ?? null,
+    previousSlot: flow.previousSlot ?? null,
+    shadow: flow.shadow ?? false,
+    trusted: flow.trusted ?? false,
+    late: flow.late ?? false,
+    budgetMs: flow.budgetMs ?? DEFAULT_BUDGET_MS,
+  };
+  return {
+    id,
+    operation_id: flow.operationId ?? id,
+    automation_id: spec.automation?.id ?? null,
+    parent_id: flow.parentId ?? null,
+    cause: flow.cause,
+    owner: flow.owner,
+    place: spec.origin && placeKey(spec.origin.place),
+    lane: flow.lane ?? null,
+    status: "queued",
+    outcome: null,
+    revision: 0,
+    due_at: flow.reserved ? now + LEASE_MS : dueNow(now, flow.cause !== "slot"),
+    holder: null,
+    takeovers: 0,
+    workflow_hash: flow.workflowHash,
+    spec: JSON.stringify(spec),
+    output_hash: null,
+    output: null,
+    reason: null,
+    scheduled_for: flow.scheduledFor ?? now,
+    created_at: now,
+    started_at: null,
+    updated_at: now,
+    ended_at: null,
+    spent_ms: 0,
+  };
+}
+
+export function factsOf(flow: FlowRow): FlowFacts {
+  const { id, cause, owner } = flow;
+  return {
+    ...(JSON.parse(flow.spec) as Spec),
+    id,
+    operationId: flow.operation_id,
+    cause,
+    owner,
+    scheduledFor: flow.scheduled_for,
+  };
+}
+
+/** Flows read this copy, so a waiting flow keeps the definition that it started with. */
+export function saveWorkflow(tx: Tx, workflow: Workflow): Promise<string> {
+  return saveBlob(tx, JSON.stringify(workflow));
+}
+
+/** Gives the flows that were created. One whose operation id exists already is a duplicate, and is left out. */
+export async function createFlows(tx: Tx, flows: NewFlow[]): Promise<FlowRow[]> {
+  const created = await tx.insertMany(
+    "flows",
+    flows.map((flow) => flowRow(tx.now, flow)),
+  );
+  if (created[0]) tx.wake("flows", created[0].id);
+  return created;
+}
+
+/** Gives the new flow or, for a duplicate, the one that has its operation id. */
+export async function createFlow(tx: Tx, flow: NewFlow): Promise<FlowRow> {
+  const [created] = await createFlows(tx, [flow]);
+  return created ?? findFlow(tx.db, flow.operationId ?? "");
+}
+
+export async function startFlow(tx: Tx, workflow: Workflow, flow: Omit<NewFlow, "workflowHash">): Promise<FlowRow> {
+  return createFlow(tx, { ...flow, workflowHash: await saveWorkflow(tx, workflow) });
+}
+
+/** By flow id or operation id. */
+export async function findFlow(db: Db, id: string): Promise<FlowRow> {
+  const flow = await db
+    .selectFrom("flows")
+    .selectAll()
+    .where((eb) => eb.or([eb("id", "=", id), eb("operation_id", "=", id)]))
+    .executeTakeFirst();
+  if (!flow) throw new NotFound(`There is no flow "${id}"; "reprise flows list" shows them.`);
+  return flow;
+}
+
+export function lockFlow(tx: Tx, id: string): Promise<FlowRow> {
+  return tx.db.selectFrom("flows").selectAll().where("id", "=", id).modifyEnd(tx.forUpdate).executeTakeFirstOrThrow();
+}

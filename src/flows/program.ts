@@ -1,0 +1,51 @@
+import { iso } from "../core/clock.ts";
+import type { Json } from "../core/json.ts";
+import { code, type Message, named, note, plainText, type Span, say, text } from "../core/message.ts";
+import { RESULT_KEY } from "./engine/effects.ts";
+import type { FlowResult } from "./engine/pass.ts";
+import type { FlowFacts, Run } from "./run.ts";
+
+export const SILENT_TOKEN = "NO_REPLY";
+
+export interface WorkflowResult {
+  output: Json[];
+  message?: Message | undefined;
+  halt?: string | undefined;
+}
+
+export function outputMessage(output: Json[]): Message {
+  if (output.every((item) => item === null || typeof item !== "object")) {
+    return say(output.map((item) => String(item ?? "").trimEnd()).join("\n"));
+  }
+  return { blocks: [code(JSON.stringify(output.length === 1 ? output[0] : output, null, 2))] };
+}
+
+/** Says which automation a result comes from and whose it is, so that a reader knows whom to ask. */
+function labelled(flow: FlowFacts, message: Message): Message {
+  if (!flow.automation) return message;
+  const { name, ownerName } = flow.automation;
+  const late: Span[] = flow.late
+    ? [` · late: it was due at ${iso(flow.scheduledFor).slice(0, 16).replace("T", " ")} UTC`]
+    : [];
+  const heading = flow.cause === "test" ? [text({ bold: "Test run" }, ` of ${name}`)] : [];
+  return {
+    blocks: [...heading, ...message.blocks, note(`${name} · set up by `, named(flow.owner, ownerName), ...late)],
+  };
+}
+
+/** Sends what a workflow made to the flow's target. */
+export async function deliverResult(run: Run, { output, message, halt }: WorkflowResult): Promise<FlowResult> {
+  if (halt !== undefined) return { output, outcome: "noop", reason: halt };
+  const { flow } = run;
+  const { target } = flow;
+  if (target.kind === "none") return { output, outcome: "success" };
+
+  const result = message ?? outputMessage(output);
+  const content = plainText(result);
+  if (content.trim() === "") return { output, outcome: "success", reason: "It had no output." };
+  if (content.trim() === SILENT_TOKEN) return { output, outcome: "success", reason: `It answered ${SILENT_TOKEN}.` };
+
+  if (target.kind === "webhook") await run.send(RESULT_KEY, { kind: "webhook", url: target.url, text: content });
+  else await run.send(RESULT_KEY, { kind: "post", to: target, message: labelled(flow, result) });
+  return { output, outcome: "success" };
+}

@@ -1,0 +1,56 @@
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createAdaptorServer } from "@hono/node-server";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { App } from "../app/create-app.ts";
+import { messageOf, UserError } from "../core/errors.ts";
+
+const LARGEST_EVENT_BYTES = 1024 * 1024;
+
+export interface HttpServer {
+  /** Where it can be reached from this machine. */
+  url: string;
+  close(): Promise<void>;
+}
+
+async function routes(app: App, isReady: () => boolean): Promise<Hono> {
+  const http = new Hono();
+  http.get("/healthz", async (context) => {
+    const reachable = await app.store.db.selectFrom("settings").select("key").limit(1).execute().then(Boolean, () => false);
+    const ok = isReady() && reachable;
+    return context.json({ ok }, ok ? 200 : 503);
+  });
+  for (const platform of app.platforms.configured()) {
+    const { webhook } = await app.platforms.adapter(platform);
+    if (webhook) http.post(webhook.path, bodyLimit({ maxSize: LARGEST_EVENT_BYTES }), (context) => webhook.handle(context.req.raw));
+  }
+  http.onError((error, context) => {
+    if ("getResponse" in error) return error.getResponse();
+    app.log.error({ path: context.req.path, error: messageOf(error) }, "a request failed");
+    return context.json({ error: "Something went wrong; the gateway's log has the cause." }, 500);
+  });
+  return http;
+}
+
+/** The one HTTP server. */
+export async function startHttp(app: App, isReady: () => boolean): Promise<HttpServer> {
+  const { host, port } = app.config;
+  const server = createAdaptorServer({ fetch: (await routes(app, isReady)).fetch, overrideGlobalObjects: false }) as Server;
+  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve)).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(
+      error.code === "EADDRINUSE"
+        ? `Port ${port} is already in use; stop what is using it, or set PORT to another.`
+        : `Cannot listen on ${host}:${port} (${error.code}); check HOST and PORT.`,
+    );
+  });
+  const reachable = ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host;
+  return {
+    url: `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}

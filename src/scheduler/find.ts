@@ -1,0 +1,48 @@
+import { NotFound, UserError } from "../core/errors.ts";
+import { channelKey, OPERATOR, type PersonId, type Place } from "../core/places.ts";
+import { foldName } from "../core/text.ts";
+import type { Tx } from "../store/store.ts";
+import type { AutomationRow, Db } from "../store/tables.ts";
+
+/** By id or name. Of several with one name: those still listed, then the viewer's own, then the latest. */
+export async function findAutomation(db: Db, reference: string, viewer: PersonId = OPERATOR): Promise<AutomationRow> {
+  const key = foldName(reference);
+  const matches = await db
+    .selectFrom("automations")
+    .selectAll()
+    .where((eb) => eb.or([eb("id", "=", key), eb("name_key", "=", key)]))
+    .orderBy("id", "desc")
+    .execute();
+  const live = matches.filter((match) => match.ended_at === null);
+  const own = live.find((match) => match.owner === viewer);
+  if (!own && live.length > 1) {
+    throw new UserError(`Several automations are called "${reference}"; name one by its id: ${live.map(({ id }) => id).join(", ")}.`);
+  }
+  const found = own ?? live[0] ?? matches[0];
+  if (!found) throw new NotFound(`There is no automation "${reference}"; "reprise automations list" shows them.`);
+  return found;
+}
+
+/** Every change starts here, so that it cannot cross with a slot or another change. */
+export async function lockAutomation(tx: Tx, id: string): Promise<AutomationRow> {
+  const automation = await tx.db.selectFrom("automations").selectAll().where("id", "=", id).modifyEnd(tx.forUpdate).executeTakeFirst();
+  if (!automation || automation.ended_as === "removed") throw new NotFound("That automation has been deleted.");
+  return automation;
+}
+
+export function automationsOwnedBy(db: Db, owner: PersonId, limit: number): Promise<AutomationRow[]> {
+  return db.selectFrom("automations").selectAll().where("owner", "=", owner).where("ended_at", "is", null).orderBy("id").limit(limit).execute();
+}
+
+/** Those that were set up in the channel or post to it. */
+export function automationsIn(db: Db, place: Place, limit: number): Promise<AutomationRow[]> {
+  const channel = channelKey(place);
+  return db
+    .selectFrom("automations")
+    .selectAll()
+    .where((eb) => eb.or([eb("origin_channel", "=", channel), eb("target_channel", "=", channel)]))
+    .where("ended_at", "is", null)
+    .orderBy("id")
+    .limit(limit)
+    .execute();
+}
