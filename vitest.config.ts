@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: ["test/support/global-setup.ts"],
     // Many tests drive real processes and servers; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

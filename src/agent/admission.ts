@@ -54,14 +54,16 @@ export async function approvePairing(tx: Tx, code: string): Promise<PersonId> {
     .where("pairing_code", "=", code.trim().toLowerCase())
     .where("refused_at", ">", tx.now - CODE_LIFE_MS)
     .executeTakeFirst();
-  if (!record) throw new NotFound('That pairing code is unknown or has expired; "reprise pairing list" shows the current ones.');
+  if (!record)
+    throw new NotFound('That pairing code is unknown or has expired; "reprise pairing list" shows the current ones.');
   await savePerson(tx, record.id, { pairing_code: null, refused_at: null, paired_at: tx.now });
   await audit(tx, { actor: OPERATOR, event: "person.paired", subject: record.id });
   return record.id;
 }
 
 export async function revokePairing(tx: Tx, person: PersonId): Promise<void> {
-  if (!(await personRecord(tx.db, person))?.paired_at) throw new NotFound(`${person} is not paired; "reprise pairing list" shows who is.`);
+  if (!(await personRecord(tx.db, person))?.paired_at)
+    throw new NotFound(`${person} is not paired; "reprise pairing list" shows who is.`);
   await savePerson(tx, person, { paired_at: null });
   await audit(tx, { actor: OPERATOR, event: "person.unpaired", subject: person });
 }

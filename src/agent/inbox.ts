@@ -42,7 +42,11 @@ export async function claimEvents(tx: Tx, platforms: string[], limit: number): P
 
 /** False when another process has claimed the event since, and the caller must then leave it alone. */
 export async function markRouted(tx: Tx, { id, revision }: InboxRow): Promise<boolean> {
-  return (await tx.updateMany("inbox", [{ where: { id, revision }, set: { event: null, due_at: null, revision: revision + 1 } }])).has(id);
+  return (
+    await tx.updateMany("inbox", [
+      { where: { id, revision }, set: { event: null, due_at: null, revision: revision + 1 } },
+    ])
+  ).has(id);
 }
 
 export async function postpone(tx: Tx, { id, revision }: InboxRow, until: number): Promise<void> {

@@ -26,7 +26,12 @@ async function routeClick(tx: Tx, access: Access, click: InboundClick): Promise<
   if (kind === CHECKPOINT_ACTION) return answerByClick(tx, access, click);
   if (kind !== DELIVERY_ACTION) return;
   const again = choice === "again";
-  await settleDelivery(tx, access, { id, by: click.person, choice: again ? "again" : "skip", revision: Number(revision) });
+  await settleDelivery(tx, access, {
+    id,
+    by: click.person,
+    choice: again ? "again" : "skip",
+    revision: Number(revision),
+  });
   await closePressedCard(tx, click.card, [again ? "Sent again by " : "Skipped by ", named(click.person), "."]);
 }
 

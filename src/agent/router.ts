@@ -54,7 +54,8 @@ export class Router implements Duty {
     const once = (work: (tx: Tx) => Promise<unknown>): Promise<unknown> =>
       store.write(async (tx) => (await markRouted(tx, row)) && work(tx));
     try {
-      if (event.kind === "moved" || (await isAdmitted(this.services, event.person))) await once((tx) => route(tx, config, event));
+      if (event.kind === "moved" || (await isAdmitted(this.services, event.person)))
+        await once((tx) => route(tx, config, event));
       else await once((tx) => routeStranger(tx, event));
     } catch (error) {
       if (error instanceof Transient || isStoreTrouble(error)) {

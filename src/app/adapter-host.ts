@@ -10,7 +10,11 @@ function memoryOf(store: Store, platform: Platform): AdapterHost["memory"] {
   return {
     get: (key) => readSetting(store.db, prefix + key),
     set: (key, value) => store.write((tx) => writeSetting(tx, prefix + key, value)),
-    list: async (start) => (await settingsUnder(store.db, prefix + start)).map(({ key, value }) => ({ key: key.slice(prefix.length), value })),
+    list: async (start) =>
+      (await settingsUnder(store.db, prefix + start)).map(({ key, value }) => ({
+        key: key.slice(prefix.length),
+        value,
+      })),
   };
 }
 
@@ -18,7 +22,14 @@ function seenMessages(store: Store): AdapterHost["seen"] {
   return {
     async add(place, message, replyTo) {
       const { id, at, author } = message;
-      const row = { channel: channelKey(place), id, at, author, thread: place.thread ?? null, reply_to: replyTo ?? null };
+      const row = {
+        channel: channelKey(place),
+        id,
+        at,
+        author,
+        thread: place.thread ?? null,
+        reply_to: replyTo ?? null,
+      };
       await store.write((tx) => tx.insertMany("seen_messages", [{ ...row, message: JSON.stringify(message) }]));
     },
     async read(place, { from, to, limit }) {
@@ -35,13 +46,19 @@ function seenMessages(store: Store): AdapterHost["seen"] {
         .execute();
       const replies = new Map<string | null, number>();
       for (const { reply_to } of rows) replies.set(reply_to, (replies.get(reply_to) ?? 0) + 1);
-      return rows.reverse().map((row) => ({ ...(JSON.parse(row.message) as HistoryMessage), replies: replies.get(row.id) ?? 0 }));
+      return rows
+        .reverse()
+        .map((row) => ({ ...(JSON.parse(row.message) as HistoryMessage), replies: replies.get(row.id) ?? 0 }));
     },
   };
 }
 
 /** `problems` is where each platform's connection state is kept for this process's presence record. */
-export function adapterHost(services: Services, platform: Platform, problems: Map<Platform, string | null>): AdapterHost {
+export function adapterHost(
+  services: Services,
+  platform: Platform,
+  problems: Map<Platform, string | null>,
+): AdapterHost {
   const { store, log } = services;
   // Only a listening gateway needs the chat, so a command does not pay for loading it.
   const chat = (): Promise<typeof import("../agent/views.ts")> => import("../agent/views.ts");

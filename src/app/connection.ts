@@ -31,7 +31,10 @@ export class Connection implements Duty {
       this.listening = adapter
         .connect()
         .then(() => adapter.listen())
-        .then(() => this.connected(), (error: unknown) => this.failed(error));
+        .then(
+          () => this.connected(),
+          (error: unknown) => this.failed(error),
+        );
     }
     return null;
   }
@@ -72,7 +75,8 @@ export class Connection implements Duty {
     this.listening = null;
     this.refusal = error instanceof UserError ? error : null;
     // Discord resets a token after 1,000 logins in a day.
-    this.retryAt = performance.now() + (this.refusal ? 5 * MINUTE : Math.min(SECOND * 2 ** this.failures++, 2 * MINUTE));
+    this.retryAt =
+      performance.now() + (this.refusal ? 5 * MINUTE : Math.min(SECOND * 2 ** this.failures++, 2 * MINUTE));
     this.app.connections.set(this.platform, messageOf(error));
     this.app.log.error({ platform: this.platform, error: messageOf(error) }, "not connected");
   }

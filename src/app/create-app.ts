@@ -32,15 +32,23 @@ function addReactions({ store, config }: Services): void {
 }
 
 /** The composition root. It opens the store and nothing else; `startRuntime` sets it working. */
-export async function createApp(config: Config, { log = silentLog, clock }: { log?: Log; clock?: Clock } = {}): Promise<App> {
-  protectVariables(config.env, PLATFORM_MODULES.flatMap((module) => module.secretVariables));
+export async function createApp(
+  config: Config,
+  { log = silentLog, clock }: { log?: Log; clock?: Clock } = {},
+): Promise<App> {
+  protectVariables(
+    config.env,
+    PLATFORM_MODULES.flatMap((module) => module.secretVariables),
+  );
   const store = await Store.open({ home: config.home, databaseUrl: config.databaseUrl, clock, log });
   const app: App = {
     config,
     log,
     store,
     network: new Network(config.allowHosts),
-    platforms: new Platforms(config.env, new Transcript(store), (platform) => adapterHost(app, platform, app.connections)),
+    platforms: new Platforms(config.env, new Transcript(store), (platform) =>
+      adapterHost(app, platform, app.connections),
+    ),
     processId: newId("p"),
     connections: new Map(),
     async close() {

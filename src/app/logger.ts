@@ -19,7 +19,9 @@ function openLogFile(home: string): pino.DestinationStream {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new UserError(`Cannot make ${home} (${(error as NodeJS.ErrnoException).code}); set REPRISE_HOME to a writable folder.`);
+    throw new UserError(
+      `Cannot make ${home} (${(error as NodeJS.ErrnoException).code}); set REPRISE_HOME to a writable folder.`,
+    );
   }
   const file = pino.destination({ dest: path, sync: true, mode: 0o600, maxLength: 1024 * 1024 });
   // A full disk must not stop the work that is still possible.
@@ -35,7 +37,11 @@ function openLogFile(home: string): pino.DestinationStream {
 /** JSON lines, in the home folder's log file and, with `echo`, on standard output. */
 export function createLog({ home, logLevel }: Config, echo: () => boolean): Log {
   const file = openLogFile(home);
-  const options = { level: logLevel, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level: string) => ({ level }) } };
+  const options = {
+    level: logLevel,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level: string) => ({ level }) },
+  };
   return pino(options, {
     write(line) {
       const clean = redact(line);

@@ -35,7 +35,10 @@ export interface Runtime {
 }
 
 function transports(app: App, platforms: Platform[]): Transport[] {
-  return [...platforms.map((platform) => chatTransport(platform, app.platforms, app.store.db)), webhookTransport(app.network)];
+  return [
+    ...platforms.map((platform) => chatTransport(platform, app.platforms, app.store.db)),
+    webhookTransport(app.network),
+  ];
 }
 
 /** In the order in which they stop, so that what one finishes the next can still carry on. */
@@ -63,7 +66,9 @@ async function awaitConnections(connections: Connection[], sweeps: Sweep[]): Pro
 export async function startRuntime(app: App, options: RuntimeOptions): Promise<Runtime> {
   const { store, log, config } = app;
   const sweepOf = (duty: Duty): Sweep => new Sweep(duty, store.clock, log);
-  const connections = (options.role === "gateway" ? app.platforms.configured() : []).map((platform) => new Connection(app, platform));
+  const connections = (options.role === "gateway" ? app.platforms.configured() : []).map(
+    (platform) => new Connection(app, platform),
+  );
   const listening = connections.map(sweepOf);
   const working = duties(app, options).map(sweepOf);
   const present = sweepOf(presence(app, options.role, options.role !== "chat"));
@@ -73,7 +78,11 @@ export async function startRuntime(app: App, options: RuntimeOptions): Promise<R
 
   async function stop(): Promise<void> {
     for (const sweep of sweeps) {
-      await sweep.stop().catch((error: unknown) => log.warn({ duty: sweep.duty.name, error: messageOf(error) }, "did not stop cleanly"));
+      await sweep
+        .stop()
+        .catch((error: unknown) =>
+          log.warn({ duty: sweep.duty.name, error: messageOf(error) }, "did not stop cleanly"),
+        );
     }
     store.onWake(() => {});
     await queue.close();

@@ -23,13 +23,20 @@ export function questionOf(checkpoint: CheckpointRow): Question {
 
 /** A flow run from the command line is answered there, so its card goes nowhere. */
 function cardTargets(access: Access, flow: FlowFacts, question: Question): ChatTarget[] {
-  if (flow.origin && (flow.origin.direct || !question.confidential)) return [{ kind: "chat", place: flow.origin.place }];
+  if (flow.origin && (flow.origin.direct || !question.confidential))
+    return [{ kind: "chat", place: flow.origin.place }];
   if (flow.cause === "command") return [];
   const approvers = (question.approvers ?? []).filter((person) => platformOf(person) !== null);
   return approvers.length > 0 ? approvers.map((person) => ({ kind: "dm", person })) : directTargets(access, flow.owner);
 }
 
-export async function openCheckpoint(tx: Tx, access: Access, flow: FlowRow, stepKey: string, question: Question): Promise<void> {
+export async function openCheckpoint(
+  tx: Tx,
+  access: Access,
+  flow: FlowRow,
+  stepKey: string,
+  question: Question,
+): Promise<void> {
   const facts = factsOf(flow);
   const targets = cardTargets(access, facts, question);
   const expiresAt = question.expiresAfterMs === undefined ? null : tx.now + question.expiresAfterMs;
@@ -58,7 +65,8 @@ export async function openCheckpoint(tx: Tx, access: Access, flow: FlowRow, step
   const purpose = { role: "card", flow_id: flow.id, checkpoint_id: checkpoint.id, owner: flow.owner } as const;
   // Nobody is watching when a scheduled run asks.
   const unprompted = facts.cause === "slot" && !facts.origin?.direct;
-  for (const to of targets) await post(tx, to, unprompted && to.kind === "chat" ? addressedTo(flow.owner, card) : card, purpose);
+  for (const to of targets)
+    await post(tx, to, unprompted && to.kind === "chat" ? addressedTo(flow.owner, card) : card, purpose);
 }
 
 /** By id, short code or resume token. */
@@ -74,7 +82,12 @@ export async function findCheckpoint(db: Db, reference: string): Promise<Checkpo
 }
 
 export function openCheckpointOf(db: Db, flowId: string): Promise<CheckpointRow | undefined> {
-  return db.selectFrom("checkpoints").selectAll().where("flow_id", "=", flowId).where("state", "=", "open").executeTakeFirst();
+  return db
+    .selectFrom("checkpoints")
+    .selectAll()
+    .where("flow_id", "=", flowId)
+    .where("state", "=", "open")
+    .executeTakeFirst();
 }
 
 /** Oldest first. */
@@ -94,7 +107,12 @@ export async function updateCards(tx: Tx, checkpoint: CheckpointRow, ending: Spa
 }
 
 /** The caller holds the flow's lock and has seen that the checkpoint is open. */
-export async function closeCheckpoint(tx: Tx, open: CheckpointRow, state: CheckpointRow["state"], by: string | null): Promise<CheckpointRow> {
+export async function closeCheckpoint(
+  tx: Tx,
+  open: CheckpointRow,
+  state: CheckpointRow["state"],
+  by: string | null,
+): Promise<CheckpointRow> {
   const decided = { state, decided_by: by, decided_at: tx.now, due_at: null };
   const checkpoint = { ...open, ...decided };
   await tx.updateMany("checkpoints", [{ where: { id: open.id }, set: decided }]);

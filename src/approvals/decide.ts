@@ -36,10 +36,13 @@ const TAKES: Record<Question["kind"], { decisions: Decision["kind"][]; wanted: s
 };
 
 function checkDecider(access: Access, checkpoint: CheckpointRow, question: Question, by: PersonId): void {
-  if (question.notRequester && by === checkpoint.owner) throw new Forbidden("Someone other than the requester has to decide this.");
+  if (question.notRequester && by === checkpoint.owner)
+    throw new Forbidden("Someone other than the requester has to decide this.");
   const deciders = question.approvers?.length ? question.approvers : question.notRequester ? [by] : [checkpoint.owner];
   if (!deciders.includes(by) && !isAdmin(access, by)) {
-    throw new Forbidden(`Only ${question.approvers?.length ? "its named approvers" : "its owner"} or an admin can answer this, so nothing changed.`);
+    throw new Forbidden(
+      `Only ${question.approvers?.length ? "its named approvers" : "its owner"} or an admin can answer this, so nothing changed.`,
+    );
   }
 }
 
@@ -49,18 +52,24 @@ async function checkDecision(question: Question, decision: Decision): Promise<vo
   if (decision.kind !== "input" || question.kind !== "input") return;
   const { Ajv } = await import("ajv");
   const ajv = new Ajv({ strict: false });
-  if (!ajv.validate(question.schema, decision.value)) throw new BadAnswer(`${ajv.errorsText(ajv.errors, { dataVar: "answer" })}.`);
+  if (!ajv.validate(question.schema, decision.value))
+    throw new BadAnswer(`${ajv.errorsText(ajv.errors, { dataVar: "answer" })}.`);
 }
 
 /** The one way a checkpoint is answered, from any face. The first answer wins; any other throws and changes nothing. */
-export async function decide(tx: Tx, access: Access, { checkpoint: reference, by, decision, reserved }: Deciding): Promise<CheckpointRow> {
+export async function decide(
+  tx: Tx,
+  access: Access,
+  { checkpoint: reference, by, decision, reserved }: Deciding,
+): Promise<CheckpointRow> {
   const flow = await lockFlow(tx, (await findCheckpoint(tx.db, reference)).flow_id);
   const open = await findCheckpoint(tx.db, reference);
   const question = questionOf(open);
   if (open.state === "expired" || (open.state === "open" && (open.expires_at ?? Number.POSITIVE_INFINITY) <= tx.now)) {
     throw new UserError("That expired before it was answered, so nothing was done.");
   }
-  if (open.state !== "open" || open.revision !== flow.revision) throw new UserError(`That was already ${open.state}, so nothing changed.`);
+  if (open.state !== "open" || open.revision !== flow.revision)
+    throw new UserError(`That was already ${open.state}, so nothing changed.`);
   checkDecider(access, open, question, by);
   await checkDecision(question, decision);
 
@@ -74,5 +83,10 @@ export async function decide(tx: Tx, access: Access, { checkpoint: reference, by
   await tx.updateMany("steps", [{ where: { flow_id: flow.id, key: open.step_key }, set: answered }]);
   const due = reserved ? tx.now + LEASE_MS : dueNow(tx.now, true);
   await applyTransition(tx, { flow, actor: by, change: { status: "queued", outcome: null, due_at: due } });
-  return closeCheckpoint(tx, open, decision.kind === "approved" || decision.kind === "edited" ? decision.kind : "answered", by);
+  return closeCheckpoint(
+    tx,
+    open,
+    decision.kind === "approved" || decision.kind === "edited" ? decision.kind : "answered",
+    by,
+  );
 }

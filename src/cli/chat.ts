@@ -90,7 +90,11 @@ class TerminalChat {
 /** On a terminal, a conversation until Ctrl-D. From a pipe, each line is answered before the next is read. */
 export async function terminalChat(app: App, flags: JsonFlag, stopping: AbortSignal): Promise<void> {
   const interactive = process.stdin.isTTY && !flags.json;
-  const input = createInterface({ input: process.stdin, output: interactive ? process.stdout : undefined, signal: stopping });
+  const input = createInterface({
+    input: process.stdin,
+    output: interactive ? process.stdout : undefined,
+    signal: stopping,
+  });
   // Taken before the first await: lines that arrive with no reader are lost.
   const lines = input[Symbol.asyncIterator]();
   const chat = new TerminalChat(app, flags, interactive ? input : null);

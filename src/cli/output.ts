@@ -44,9 +44,18 @@ export function rowLimit({ json, limit }: ListFlags): number | undefined {
 /** `total` counts the rows that were not fetched too. */
 export function table(headings: string[], rows: string[][], total = rows.length): string[] {
   const cells = [headings, ...rows].map((row) => row.map((cell) => shorten(cell.replace(/\s+/g, " "), WIDEST_CELL)));
-  const widths = headings.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0));
-  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ").trimEnd());
-  return total > rows.length ? [...lines, `… and ${plural(total - rows.length, "more", "more")}; use --limit or --json.`] : lines;
+  const widths = headings.map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  const lines = cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+  return total > rows.length
+    ? [...lines, `… and ${plural(total - rows.length, "more", "more")}; use --limit or --json.`]
+    : lines;
 }
 
 export function positiveInteger(text: string): number {

@@ -62,7 +62,8 @@ export function serveGateway(flags: JsonFlag & { worker: boolean }): Promise<voi
     ready = true;
     if (!flags.json) printLines(...welcome(app, http.url));
     for (const problem of app.connections.values()) if (problem) warn(problem);
-    const chatting = process.stdin.isTTY && process.stdout.isTTY && !flags.json && app.platforms.configured().length === 0;
+    const chatting =
+      process.stdin.isTTY && process.stdout.isTTY && !flags.json && app.platforms.configured().length === 0;
     if (!chatting) echoLog();
     app.log.info({ url: http.url, store: app.store.dialect }, "ready");
     await (chatting ? terminalChat(app, flags, stopping) : until(stopping));

@@ -33,15 +33,24 @@ const list = z
 
 const person = z
   .string()
-  .regex(new RegExp(`^(${PLATFORMS.join("|")}):.`, "i"), "must list people as platform:id, such as slack:U1,telegram:42")
+  .regex(
+    new RegExp(`^(${PLATFORMS.join("|")}):.`, "i"),
+    "must list people as platform:id, such as slack:U1,telegram:42",
+  )
   .transform((id) => id.replace(/^\w+/, (platform) => platform.toLowerCase()));
 
 const variables = z.object({
   HOST: z.string().default("127.0.0.1"),
   PORT: z.coerce.number(PORT_FIX).int(PORT_FIX).min(0, PORT_FIX).max(65_535, PORT_FIX).default(DEFAULT_PORT),
   REPRISE_URL: z.url({ protocol: /^https?$/, error: "must be an address such as https://bot.example.com" }).optional(),
-  DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "must start with postgres://").optional(),
-  REDIS_URL: z.string().regex(/^rediss?:\/\//, "must start with redis:// or rediss://").optional(),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .optional(),
+  REDIS_URL: z
+    .string()
+    .regex(/^rediss?:\/\//, "must start with redis:// or rediss://")
+    .optional(),
   REPRISE_ADMINS: list.pipe(z.array(person)),
   REPRISE_ALLOW: list.pipe(z.array(person)),
   REPRISE_ALLOW_HOSTS: list,
@@ -55,7 +64,8 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
 function addDotEnv(env: NodeJS.ProcessEnv, folder: string): void {
   const path = join(folder, ".env");
   if (!existsSync(path)) return;
-  for (const [name, value] of Object.entries(parseEnv(new TextDecoder().decode(readFileSync(path))))) env[name] ??= value;
+  for (const [name, value] of Object.entries(parseEnv(new TextDecoder().decode(readFileSync(path)))))
+    env[name] ??= value;
 }
 
 /** Fills `env` from `.env` in the working folder, then in the home folder. What is already set wins. */

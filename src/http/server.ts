@@ -17,13 +17,21 @@ export interface HttpServer {
 async function routes(app: App, isReady: () => boolean): Promise<Hono> {
   const http = new Hono();
   http.get("/healthz", async (context) => {
-    const reachable = await app.store.db.selectFrom("settings").select("key").limit(1).execute().then(Boolean, () => false);
+    const reachable = await app.store.db
+      .selectFrom("settings")
+      .select("key")
+      .limit(1)
+      .execute()
+      .then(Boolean, () => false);
     const ok = isReady() && reachable;
     return context.json({ ok }, ok ? 200 : 503);
   });
   for (const platform of app.platforms.configured()) {
     const { webhook } = await app.platforms.adapter(platform);
-    if (webhook) http.post(webhook.path, bodyLimit({ maxSize: LARGEST_EVENT_BYTES }), (context) => webhook.handle(context.req.raw));
+    if (webhook)
+      http.post(webhook.path, bodyLimit({ maxSize: LARGEST_EVENT_BYTES }), (context) =>
+        webhook.handle(context.req.raw),
+      );
   }
   http.onError((error, context) => {
     if ("getResponse" in error) return error.getResponse();
@@ -36,14 +44,19 @@ async function routes(app: App, isReady: () => boolean): Promise<Hono> {
 /** The one HTTP server. */
 export async function startHttp(app: App, isReady: () => boolean): Promise<HttpServer> {
   const { host, port } = app.config;
-  const server = createAdaptorServer({ fetch: (await routes(app, isReady)).fetch, overrideGlobalObjects: false }) as Server;
-  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve)).catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(
-      error.code === "EADDRINUSE"
-        ? `Port ${port} is already in use; stop what is using it, or set PORT to another.`
-        : `Cannot listen on ${host}:${port} (${error.code}); check HOST and PORT.`,
-    );
-  });
+  const server = createAdaptorServer({
+    fetch: (await routes(app, isReady)).fetch,
+    overrideGlobalObjects: false,
+  }) as Server;
+  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve)).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw new UserError(
+        error.code === "EADDRINUSE"
+          ? `Port ${port} is already in use; stop what is using it, or set PORT to another.`
+          : `Cannot listen on ${host}:${port} (${error.code}); check HOST and PORT.`,
+      );
+    },
+  );
   const reachable = ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host;
   return {
     url: `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,

@@ -38,6 +38,10 @@ export class Sweep {
     this.running ??= this.run();
   };
 
+  get busy(): boolean {
+    return this.running !== null;
+  }
+
   /** Resolves when no round is under way. */
   async rested(): Promise<void> {
     await this.running;

@@ -34,7 +34,13 @@ function timing(definition: Definition, after: number): Pick<AutomationRow, "nex
 
 const STOPPED = { next_slot: null, next_run_at: null };
 
-async function change(tx: Tx, automation: AutomationRow, by: PersonId, event: string, set: Partial<AutomationRow>): Promise<AutomationRow> {
+async function change(
+  tx: Tx,
+  automation: AutomationRow,
+  by: PersonId,
+  event: string,
+  set: Partial<AutomationRow>,
+): Promise<AutomationRow> {
   await tx.updateMany("automations", [{ where: { id: automation.id }, set: { ...set, updated_at: tx.now } }]);
   await audit(tx, { actor: by, event: `automation.${event}`, subject: automation.id });
   tx.wake("slots", automation.id);
@@ -42,7 +48,9 @@ async function change(tx: Tx, automation: AutomationRow, by: PersonId, event: st
 }
 
 function saveVersion(tx: Tx, { id, version, definition }: AutomationRow, by: PersonId): Promise<unknown> {
-  return tx.insertMany("automation_versions", [{ automation_id: id, version, definition, made_by: by, made_at: tx.now }]);
+  return tx.insertMany("automation_versions", [
+    { automation_id: id, version, definition, made_by: by, made_at: tx.now },
+  ]);
 }
 
 export async function createAutomation(tx: Tx, { workflow, ...draft }: Draft, by: PersonId): Promise<AutomationRow> {
@@ -74,16 +82,30 @@ export async function createAutomation(tx: Tx, { workflow, ...draft }: Draft, by
 }
 
 /** Changes only what `edit` names, and makes a new version. */
-export async function editAutomation(tx: Tx, id: string, edit: Partial<Draft>, by: PersonId, expectedVersion?: number): Promise<AutomationRow> {
+export async function editAutomation(
+  tx: Tx,
+  id: string,
+  edit: Partial<Draft>,
+  by: PersonId,
+  expectedVersion?: number,
+): Promise<AutomationRow> {
   const current = await lockAutomation(tx, id);
   if (expectedVersion !== undefined && expectedVersion !== current.version) {
-    throw new Conflict(`"${current.name}" has changed since you looked at it; look again.`, expectedVersion, current.version);
+    throw new Conflict(
+      `"${current.name}" has changed since you looked at it; look again.`,
+      expectedVersion,
+      current.version,
+    );
   }
   const { workflow, ...fields } = edit;
   const definition: Definition = { ...definitionOf(current), ...fields };
   if (workflow) definition.workflowHash = await saveWorkflow(tx, workflow);
   const next = edit.trigger && current.enabled ? timing(definition, Math.max(tx.now, current.last_slot ?? 0)) : {};
-  const edited = await change(tx, current, by, "edited", { ...definitionColumns(definition), ...next, version: current.version + 1 });
+  const edited = await change(tx, current, by, "edited", {
+    ...definitionColumns(definition),
+    ...next,
+    version: current.version + 1,
+  });
   await saveVersion(tx, edited, by);
   return edited;
 }
@@ -96,8 +118,18 @@ export async function enableAutomation(tx: Tx, id: string, by: PersonId): Promis
   return change(tx, current, by, "enabled", { enabled: 1, ...cleared, ...next });
 }
 
-export async function disableAutomation(tx: Tx, id: string, by: PersonId, reason: string | null = null): Promise<AutomationRow> {
-  return change(tx, await lockAutomation(tx, id), by, "disabled", { enabled: 0, disabled_by: by, disabled_reason: reason, ...STOPPED });
+export async function disableAutomation(
+  tx: Tx,
+  id: string,
+  by: PersonId,
+  reason: string | null = null,
+): Promise<AutomationRow> {
+  return change(tx, await lockAutomation(tx, id), by, "disabled", {
+    enabled: 0,
+    disabled_by: by,
+    disabled_reason: reason,
+    ...STOPPED,
+  });
 }
 
 /** Slots before `until` are recorded as skipped, and then it goes on by itself. */
@@ -107,8 +139,18 @@ export async function pauseAutomation(tx: Tx, id: string, by: PersonId, until: n
 
 /** Its history stays. */
 export async function removeAutomation(tx: Tx, id: string, by: PersonId): Promise<AutomationRow> {
-  const removed = await change(tx, await lockAutomation(tx, id), by, "removed", { enabled: 0, ended_at: tx.now, ended_as: "removed", ...STOPPED });
-  const open = await tx.db.selectFrom("flows").select("id").where("automation_id", "=", id).where("ended_at", "is", null).execute();
+  const removed = await change(tx, await lockAutomation(tx, id), by, "removed", {
+    enabled: 0,
+    ended_at: tx.now,
+    ended_as: "removed",
+    ...STOPPED,
+  });
+  const open = await tx.db
+    .selectFrom("flows")
+    .select("id")
+    .where("automation_id", "=", id)
+    .where("ended_at", "is", null)
+    .execute();
   for (const flow of open) await cancelFlow(tx, flow.id, by, "Its automation was deleted.");
   return removed;
 }

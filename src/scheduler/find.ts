@@ -16,7 +16,9 @@ export async function findAutomation(db: Db, reference: string, viewer: PersonId
   const live = matches.filter((match) => match.ended_at === null);
   const own = live.find((match) => match.owner === viewer);
   if (!own && live.length > 1) {
-    throw new UserError(`Several automations are called "${reference}"; name one by its id: ${live.map(({ id }) => id).join(", ")}.`);
+    throw new UserError(
+      `Several automations are called "${reference}"; name one by its id: ${live.map(({ id }) => id).join(", ")}.`,
+    );
   }
   const found = own ?? live[0] ?? matches[0];
   if (!found) throw new NotFound(`There is no automation "${reference}"; "reprise automations list" shows them.`);
@@ -25,13 +27,25 @@ export async function findAutomation(db: Db, reference: string, viewer: PersonId
 
 /** Every change starts here, so that it cannot cross with a slot or another change. */
 export async function lockAutomation(tx: Tx, id: string): Promise<AutomationRow> {
-  const automation = await tx.db.selectFrom("automations").selectAll().where("id", "=", id).modifyEnd(tx.forUpdate).executeTakeFirst();
+  const automation = await tx.db
+    .selectFrom("automations")
+    .selectAll()
+    .where("id", "=", id)
+    .modifyEnd(tx.forUpdate)
+    .executeTakeFirst();
   if (!automation || automation.ended_as === "removed") throw new NotFound("That automation has been deleted.");
   return automation;
 }
 
 export function automationsOwnedBy(db: Db, owner: PersonId, limit: number): Promise<AutomationRow[]> {
-  return db.selectFrom("automations").selectAll().where("owner", "=", owner).where("ended_at", "is", null).orderBy("id").limit(limit).execute();
+  return db
+    .selectFrom("automations")
+    .selectAll()
+    .where("owner", "=", owner)
+    .where("ended_at", "is", null)
+    .orderBy("id")
+    .limit(limit)
+    .execute();
 }
 
 /** Those that were set up in the channel or post to it. */

@@ -44,10 +44,15 @@ export interface ExtraRun {
 }
 
 /** A real run that uses up no slot and leaves the schedule where it is. */
-export function runAutomation(tx: Tx, automation: AutomationRow, { cause, from, shadow, reserved }: ExtraRun): Promise<FlowRow> {
+export function runAutomation(
+  tx: Tx,
+  automation: AutomationRow,
+  { cause, from, shadow, reserved }: ExtraRun,
+): Promise<FlowRow> {
   const flow = flowOf(automation, definitionOf(automation), tx.now);
   const here = from && flow.origin && sameChannel(from.place, flow.origin.top) ? from : null;
-  const inThread = cause === "test" && here && flow.target?.kind === "chat" && sameChannel(flow.target.place, here.place);
+  const inThread =
+    cause === "test" && here && flow.target?.kind === "chat" && sameChannel(flow.target.place, here.place);
   return createFlow(tx, {
     ...flow,
     ...(here ? { origin: here } : {}),

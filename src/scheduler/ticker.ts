@@ -25,7 +25,8 @@ async function tick(tx: Tx, platform: string | undefined): Promise<number> {
     const schedule = scheduleOf(definition);
     if (!schedule || automation.next_slot === null) continue;
     const slot = Math.max(automation.next_slot, previousTime(schedule, tx.now + 1) ?? 0);
-    if (slot >= (automation.paused_until ?? 0)) flows.push({ ...slotFlow(automation, definition, slot), late: tx.now - slot > MINUTE });
+    if (slot >= (automation.paused_until ?? 0))
+      flows.push({ ...slotFlow(automation, definition, slot), late: tx.now - slot > MINUTE });
     const next = nextTime(schedule, slot);
     changes.push({ where: { id: automation.id }, set: { last_slot: slot, next_slot: next, next_run_at: next } });
   }

@@ -28,6 +28,8 @@ export class Screen {
   /** The latest card's button that a line picks, by number or by label. */
   chosen(line: string): Choice | undefined {
     const typed = line.trim().toLowerCase();
-    return this.choices.find(({ button }, index) => [`${index + 1}`, `[${index + 1}]`, button.label.toLowerCase()].includes(typed));
+    return this.choices.find(({ button }, index) =>
+      [`${index + 1}`, `[${index + 1}]`, button.label.toLowerCase()].includes(typed),
+    );
   }
 }

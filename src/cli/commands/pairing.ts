@@ -18,7 +18,9 @@ export function register(program: Command): void {
           code: person.pairing_code,
         }));
         const rows = people.map(({ person, paired, code }) => [person, paired ? "paired" : "waiting", code ?? ""]);
-        print(flags, people, () => (rows.length > 0 ? table(["PERSON", "STATE", "CODE"], rows) : ["Nobody has asked."]));
+        print(flags, people, () =>
+          rows.length > 0 ? table(["PERSON", "STATE", "CODE"], rows) : ["Nobody has asked."],
+        );
       }),
     );
   pairing
@@ -28,7 +30,9 @@ export function register(program: Command): void {
       withApp(async ({ store }) => {
         const person = await store.write(async (tx) => {
           const paired = await approvePairing(tx, code);
-          await post(tx, { kind: "dm", person: paired }, say('You are in. Say "help" to see what I can do.'), { role: "reply" });
+          await post(tx, { kind: "dm", person: paired }, say('You are in. Say "help" to see what I can do.'), {
+            role: "reply",
+          });
           return paired;
         });
         print(flags, { person, paired: true }, () => [`${person} may now use Reprise.`]);
