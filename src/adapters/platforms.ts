@@ -2,15 +2,15 @@ import { UserError } from "../core/errors.ts";
 import type { Message } from "../core/message.ts";
 import type { Platform } from "../core/places.ts";
 import type { AdapterHost, ChatAdapter, PlatformModule } from "./adapter.ts";
-import { discord } from "./discord/module.ts";
+import { discordModule } from "./discord/module.ts";
 import { localAdapter } from "./local/adapter.ts";
 import type { Transcript } from "./local/transcript.ts";
 import { slackModule } from "./slack/module.ts";
 import { splitMessage } from "./split.ts";
-import { telegram } from "./telegram/module.ts";
+import { telegramModule } from "./telegram/module.ts";
 
 /** The platforms that need setting up. The terminal and web chats are always there. */
-export const PLATFORM_MODULES: PlatformModule[] = [slackModule, discord, telegram];
+export const PLATFORM_MODULES: PlatformModule[] = [slackModule, discordModule, telegramModule];
 
 export function isLocal(platform: Platform): platform is "terminal" | "web" {
   return platform === "terminal" || platform === "web";
