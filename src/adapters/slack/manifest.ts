@@ -32,13 +32,16 @@ const BOT_EVENTS = [
 ];
 
 /** The app manifest: for HTTP when given the gateway's public address, otherwise for Socket Mode. */
-export function slackManifest({ name, publicUrl }: { name: string; publicUrl?: string }): JsonObject {
-  const url = publicUrl && `${publicUrl.replace(/\/+$/, "")}${EVENTS_PATH}`;
+export function slackManifest(publicUrl?: string): JsonObject {
+  const url = publicUrl && `${publicUrl.replace(/(\/slack\/events)?\/*$/, "")}${EVENTS_PATH}`;
   const requestUrl: JsonObject = url ? { request_url: url } : {};
   return {
-    display_information: { name, description: "Turns the things you keep asking for into scheduled automations." },
+    display_information: {
+      name: "Reprise",
+      description: "Turns the things you keep asking for into scheduled automations.",
+    },
     features: {
-      bot_user: { display_name: name, always_online: true },
+      bot_user: { display_name: "Reprise", always_online: true },
       app_home: { home_tab_enabled: true, messages_tab_enabled: true, messages_tab_read_only_enabled: false },
       slash_commands: [
         {
