@@ -159,7 +159,9 @@ describe("a group that becomes a supergroup", () => {
     const group = standIn.addChannel("ops", { basic: true });
     const upgraded = await standIn.upgrade(group, { missed: true });
     expect(await adapter.may(ana.id, "post", group.place)).toBe(true);
-    expect(await trySend(group.place, say("Digest"))).toMatchObject({ kind: "sent" });
+    expect(await trySend(group.place, say("Digest"))).toMatchObject({
+      receipt: { target: `telegram:${group.place.channel}`, message: { place: upgraded.place } },
+    });
     expect(standIn.posts()).toMatchObject([{ place: upgraded.place }]);
     expect(state.events).toMatchObject([{ kind: "moved", to: upgraded.place }]);
   });

@@ -14,6 +14,7 @@ import { SECOND } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
 import { SEND_TIMEOUT_MS } from "../../core/sending.ts";
 import { CallFailed, type Failure, unanswered } from "../refusal.ts";
+import { readSettings } from "./settings.ts";
 
 export const BAD_TOKEN =
   "Discord refused the bot's token. Reset it under Bot in the Developer Portal and set DISCORD_TOKEN.";
@@ -76,9 +77,10 @@ export class DiscordClient {
   private identity?: APIUser;
 
   constructor(env: NodeJS.ProcessEnv) {
-    this.token = env.DISCORD_TOKEN?.trim().replace(/^Bot\s+/i, "") ?? "";
-    if (!this.token) throw new UserError("Discord is not set up. Set DISCORD_TOKEN, or run `reprise init`.");
-    this.api = `${(env.DISCORD_API_URL?.trim() || "https://discord.com").replace(/(\/api)?(\/v\d+)?\/*$/, "")}/api`;
+    const settings = readSettings(env);
+    if (!settings) throw new UserError("Discord is not set up. Set DISCORD_TOKEN, or run `reprise init`.");
+    this.token = settings.token;
+    this.api = settings.api;
     this.rest = new REST({ api: this.api, retries: 0, rejectOnRateLimit: () => true });
   }
 

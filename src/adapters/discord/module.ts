@@ -1,12 +1,13 @@
 import type { PlatformModule } from "../adapter.ts";
 import { fits } from "./render.ts";
+import { readSettings } from "./settings.ts";
 
 export const discordModule: PlatformModule = {
   platform: "discord",
   label: "Discord",
   fits,
   secretVariables: ["DISCORD_TOKEN"],
-  configured: (env) => Boolean(env.DISCORD_TOKEN?.trim()),
+  configured: (env) => readSettings(env) !== null,
   async load(env, host) {
     const { DiscordAdapter } = await import("./adapter.ts");
     return new DiscordAdapter(env, host);

@@ -49,9 +49,12 @@ export class Sender {
   private async post(place: Place, rendered: Rendered, deliveryId: string, signal: AbortSignal): Promise<Receipt> {
     const create = async (at: Place, extra?: object): Promise<Receipt> => {
       const body = { ...rendered, ...extra, nonce: nonceOf(deliveryId), enforce_nonce: true };
-      const { id } = await this.client.post<APIMessage>(Routes.channelMessages(idOf(at)), { body, signal });
+      const { id, channel_id: landed = idOf(at) } = await this.client.post<APIMessage>(
+        Routes.channelMessages(idOf(at)),
+        { body, signal },
+      );
       if (!id) throw new CallFailed({ kind: "unknown", reason: "Discord's answer named no message." });
-      return this.receipt({ place: at, id });
+      return this.receipt({ place: landed === idOf(at) ? at : { platform: "discord", channel: landed }, id });
     };
     if (!place.thread) return create(place);
     const thread = await repeatable(this.openThread(place.channel, place.thread, signal));

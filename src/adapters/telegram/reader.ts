@@ -54,7 +54,11 @@ export class Reader {
     const { chat, topic, replyTo } = spotOf(place);
     const former = topic ? null : await this.directory.formerId(chat);
     const earlier = former ? await this.host.seen.read(placeOf({ chat: former }), range) : [];
-    const seen = [...earlier, ...(await this.host.seen.read(placeOf({ chat, topic }), range))];
+    const later = await this.host.seen.read(placeOf({ chat, topic }), range);
+    // Telegram's times are whole seconds, and its ids count up.
+    const seen = [earlier, later].flatMap((part) =>
+      part.toSorted((a, b) => a.at - b.at || Number(a.id) - Number(b.id)),
+    );
     // A reply chain has no bounds of its own, so it reads as the chat from its first message on.
     const start = replyTo ? seen.findLastIndex(({ id }) => id === String(replyTo)) : 0;
     return { messages: seen.slice(Math.max(0, start)).slice(-range.limit), partial: ONLY_SEEN };

@@ -53,7 +53,7 @@ export class Sender {
     };
     try {
       const posted = await this.client.call((api, signal) => api.sendMessage(payload, signal), deadline);
-      return sent({ place, id: String(posted.message_id) });
+      return sent({ place: { ...place, channel: String(posted.chat?.id ?? chat) }, id: String(posted.message_id) });
     } catch (error) {
       if (!(error instanceof ChatMoved)) throw error;
       await this.directory.move(chat, error.to).catch((cause: unknown) => {
@@ -61,7 +61,9 @@ export class Sender {
         throw error;
       });
       // Nothing was posted, and message ids do not carry over to the supergroup.
-      return this.post(placeOf({ chat: error.to }), rendered, deadline);
+      const result = await this.post(placeOf({ chat: error.to }), rendered, deadline);
+      // It is the same chat that was asked for, under another id.
+      return result.kind === "sent" ? { ...result, receipt: { ...result.receipt, target: channelKey(place) } } : result;
     }
   }
 

@@ -1,4 +1,5 @@
 import { UserError } from "../../core/errors.ts";
+import { readApiUrl, readToken } from "../variables.ts";
 
 export const WEBHOOK_PATH = "/telegram/events";
 
@@ -9,17 +10,15 @@ export interface Settings {
   webhook?: { url: string; secret: string };
 }
 
-const withoutSlash = (url: string): string => url.trim().replace(/\/+$/, "");
-
 /** Null when Telegram is not set up. */
 export function readSettings(env: NodeJS.ProcessEnv): Settings | null {
-  const token = env.TELEGRAM_BOT_TOKEN?.trim();
+  const token = readToken(env, "TELEGRAM_BOT_TOKEN");
   const secret = env.TELEGRAM_WEBHOOK_SECRET?.trim();
   if (!token && secret) {
     throw new UserError("TELEGRAM_WEBHOOK_SECRET is set but TELEGRAM_BOT_TOKEN is not. Set the token from @BotFather.");
   }
   if (!token) return null;
-  const settings = { token, apiRoot: withoutSlash(env.TELEGRAM_API_URL || "https://api.telegram.org") };
+  const settings = { token, apiRoot: readApiUrl(env, "TELEGRAM_API_URL", "https://api.telegram.org") };
   if (!secret) return settings;
   if (!/^[\w-]{1,256}$/.test(secret)) {
     throw new UserError("TELEGRAM_WEBHOOK_SECRET may hold only letters, digits, _ and -, and at most 256 of them.");
@@ -29,5 +28,5 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings | null {
       "TELEGRAM_WEBHOOK_SECRET asks for webhook mode, which needs the public address in REPRISE_URL. Set that, or unset the secret to poll.",
     );
   }
-  return { ...settings, webhook: { url: withoutSlash(env.REPRISE_URL) + WEBHOOK_PATH, secret } };
+  return { ...settings, webhook: { url: env.REPRISE_URL.trim().replace(/\/+$/, "") + WEBHOOK_PATH, secret } };
 }
