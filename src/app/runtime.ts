@@ -34,7 +34,7 @@ export interface Runtime {
   stop(): Promise<void>;
 }
 
-function transports(app: App, platforms: Platform[]): Transport[] {
+export function transports(app: App, platforms: Platform[]): Transport[] {
   return [
     ...platforms.map((platform) => chatTransport(platform, app.platforms, app.store.db)),
     webhookTransport(app.network),

@@ -10,6 +10,8 @@ type CommandFile = () => Promise<{ register(program: Command): void }>;
 /** Each file, with the commands that it adds. Only the file that is needed is loaded, which keeps commands quick. */
 const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["start", "worker", "chat"], () => import("./commands/start.ts")],
+  [["run", "resume"], () => import("./commands/run.ts")],
+  [["workflows"], () => import("./commands/workflows.ts")],
   [["slack"], () => import("./commands/slack.ts")],
   [["pairing"], () => import("./commands/pairing.ts")],
 ];

@@ -1,0 +1,46 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { SECOND } from "../core/clock.ts";
+import { Sweep } from "../queue/sweep.ts";
+import type { FlowRow } from "../store/tables.ts";
+import type { App } from "./create-app.ts";
+import { createEngine } from "./engine.ts";
+
+const LOOK_EVERY_MS = 100;
+const LONGEST_DELIVERY_WAIT_MS = 30 * SECOND;
+
+/**
+ * Runs one flow in this process, with no gateway, until it ends or waits for a person. What it sends goes out from
+ * here too. A delivery that takes too long is left in the outbox for a gateway.
+ */
+export async function driveFlow(app: App, id: string): Promise<FlowRow> {
+  const { store } = app;
+  const owed = store.db.selectFrom("deliveries").select("id").where("flow_id", "=", id).where("settled_at", "is", null);
+  let sending: Promise<Sweep> | undefined;
+  async function sendOwed(): Promise<boolean> {
+    if (!(await owed.executeTakeFirst())) return false;
+    sending ??= sendingSweep(app);
+    (await sending).wake();
+    return true;
+  }
+
+  // A step may be waiting for a receipt.
+  const round = (): Promise<null> => sendOwed().then(() => null);
+  const looking = new Sweep({ name: "own deliveries", everyMs: LOOK_EVERY_MS, round }, store.clock, app.log);
+  looking.wake();
+  try {
+    const flow = await createEngine(app).drive(id);
+    const patience = AbortSignal.timeout(LONGEST_DELIVERY_WAIT_MS);
+    while (!patience.aborted && (await sendOwed())) await delay(LOOK_EVERY_MS);
+    return flow;
+  } finally {
+    await looking.stop();
+    await (await sending)?.stop();
+  }
+}
+
+/** Most flows send nothing, so this is loaded only on need. */
+async function sendingSweep(app: App): Promise<Sweep> {
+  const [{ Sender }, { transports }] = await Promise.all([import("../delivery/sender.ts"), import("./runtime.ts")]);
+  const sender = new Sender(app.store, transports(app, [...app.platforms.configured(), "terminal", "web"]), app.log);
+  return new Sweep(sender, app.store.clock, app.log);
+}

@@ -1,0 +1,252 @@
+import { rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { holds } from "../../src/flows/workflow/condition.ts";
+import { fillText, lookUp } from "../../src/flows/workflow/references.ts";
+import { profiles } from "../support/profiles.ts";
+import { openDesk } from "./desk.ts";
+
+const names = {
+  args: new Map(Object.entries({ on: true, list: ["a", "b"], trap: "$s.stdout" })),
+  results: new Map([
+    ["s", { stdout: "7\n", json: { n: 7, text: "7", tags: ["x"], same: ["x"], 城市: "上海", nil: null } }],
+  ]),
+};
+
+test.each([
+  ["$s.json.n == 7 && $s.json.text != 7", true],
+  ["$s.json.text >= 7 && $s.stdout < 7.5", true],
+  ["$s.json.nil < 1 || $s.json.tags > -1", false],
+  ["$s.json.nil == null && $s.json.none != null", true],
+  ["$s.json.tags == $s.json.same && $s.json.tags.0 == x", true],
+  ["true || false && false", true],
+  ["!($s.approved || $s.skipped) && ${on}", true],
+  [`$s.json.城市 == 上海 && 'a && \\'b' == "a && 'b"`, true],
+])("the condition %s is %s", (condition, value) => {
+  expect(holds(condition, (reference) => lookUp(reference, names))).toBe(value);
+});
+
+test.each([
+  ["$s.json.n = 7", /Compare with ==/],
+  ["ready", /where a value should be/],
+  ["(true", /not closed/],
+  ["true || $typo.approved", /names no step/],
+  ["$s.json.n > 1 and true", /Join tests with &&/],
+])("the condition %s is refused", (condition, message) => {
+  expect(() => holds(condition, (reference) => lookUp(reference, names))).toThrow(message);
+});
+
+test.each([
+  ["$s.json.tags.0, $s.json.tags. [$s.json.none.x] $s.approved", 'x, ["x"]. [] false'],
+  ["${list} ${trap} ${HOME} $other.json", "a,b $s.stdout ${HOME} $other.json"],
+  ["$s.json.城市今天，$s.json.n个$s.json.缺失", "上海今天，7个"],
+])("the text %s becomes %s", (template, text) => {
+  expect(fillText(template, names)).toBe(text);
+});
+
+test("a value is never shell, pipeline or template syntax", async () => {
+  const desk = await openDesk();
+  const text = `' | exec touch made; $(touch made) {{.}} --json`;
+  const { output } = await desk.file(
+    `steps:
+  - id: all
+    parallel:
+      branches:
+        - { id: line, run: "printf %s \${text}" }
+        - { id: argv, argv: [printf, "%s", "\${text}"] }
+        - { id: word, pipeline: "exec printf %s \${text}" }
+        - { id: shell, pipeline: "exec --shell 'printf %s \${text}'" }
+        - { id: template, pipeline: "exec echo x | template --text '\${text}'" }
+  - { id: out, uses: say, with: { text: "$line.stdout$argv.stdout$word.stdout$shell.stdout$template.stdout" } }`,
+    { args: { text } },
+  );
+  expect(output).toEqual([text.repeat(5)]);
+  expect(() => desk.read("made")).toThrow(/ENOENT/);
+});
+
+test("env and cwd go from the file to a loop to its steps, and on to a sub-workflow", async () => {
+  const desk = await openDesk();
+  desk.home.write("data/name", "in-data");
+  desk.home.write("child.lobster", 'steps: [{id: a, run: "echo $(cat name) $A $B $LOBSTER_ARG_MY_N"}]');
+  const { output } = await desk.file(`
+env: { A: file, B: file }
+steps:
+  - { id: list, run: "echo [5]" }
+  - id: loop
+    for_each: $list.json
+    item_var: n
+    index_var: i
+    cwd: data
+    env: { B: "loop$n.json" }
+    steps:
+      - { id: child, workflow: child.lobster, workflow_args: { my-n: $i.json } }
+      - { id: never, run: "false", when: false }`);
+  expect(output).toEqual([{ n: 5, i: 0, child: "in-data file loop5 0\n" }]);
+});
+
+test("output names the step, and literal leaves a line alone", async () => {
+  const desk = await openDesk();
+  const steps = [
+    { id: "a", run: "x=sh; echo ${x}", literal: true },
+    { id: "b", run: "echo later" },
+  ];
+  expect((await desk.start({ output: "a", steps }, { args: { x: "arg" } })).output).toEqual(["sh\n"]);
+});
+
+test("a failure names its step and what the command said", async () => {
+  const desk = await openDesk();
+  const { error } = await desk.file("steps: [{id: a, run: 'true'}, {id: b, run: 'echo no disk >&2; exit 4'}]");
+  expect(error.message).toBe('Step "b": The command exited with code 4: no disk');
+});
+
+test("retry stops at max, and a bad argument gets one try", async () => {
+  const desk = await openDesk();
+  const retry = { max: 3, delay_ms: 1, backoff: "exponential", jitter: true };
+  const { output } = await desk.start({
+    steps: [
+      { id: "flaky", run: `${desk.home.tally("flaky")}; false`, retry, on_error: "continue" },
+      { id: "bad", pipeline: `exec "${desk.home.tally("bad")}" | exec no-such-program`, retry, on_error: "continue" },
+      { id: "say", run: "echo $flaky.error $bad.error" },
+    ],
+  });
+  expect([output, desk.home.tallied("flaky"), desk.home.tallied("bad")]).toEqual([["true true\n"], 3, 1]);
+});
+
+test("S04: a timed-out attempt is dead before the next one starts", async () => {
+  const desk = await openDesk();
+  // Each attempt ignores SIGTERM, and writes its own id for as long as it lives.
+  const run = "trap '' TERM; (while :; do echo $$ >> beats; sleep 0.02; done) & wait; echo x >> tally";
+  const { error } = await desk.start({
+    steps: [{ id: "slow", run, timeout_ms: 1000, retry: { max: 2, delay_ms: 0 } }],
+  });
+  expect(error.message).toMatch(/Timed out after 1000 ms/);
+  const beats = desk.read("beats").trim().split("\n");
+  expect(beats.filter((id, at) => id !== beats[at - 1])).toHaveLength(2);
+  expect(desk.home.tallied()).toBe(0);
+});
+
+test("an outer timeout passes the retry and on_error of the steps inside, on every pass", async () => {
+  const desk = await openDesk();
+  const inner = { id: "hang", run: "sleep 300", retry: { max: 5, delay_ms: 0 }, on_error: "continue" };
+  const asked = await desk.start({
+    steps: [
+      { id: "outer", workflow: { steps: [inner] }, timeout_ms: 50, on_error: "continue" },
+      { id: "gate", approval: true },
+      { id: "say", run: "echo $outer.error" },
+    ],
+  });
+  expect((await asked.approve()).output).toEqual([true]);
+});
+
+test("with wait: all one failure fails the step, and with wait: any the winner is kept", async () => {
+  const desk = await openDesk();
+  const failed = await desk.start({
+    steps: [
+      {
+        id: "p",
+        parallel: {
+          branches: [
+            { id: "a", run: "exit 1" },
+            { id: "b", run: desk.home.tally("b") },
+          ],
+        },
+      },
+    ],
+  });
+  expect([failed.ok, desk.home.tallied("b")]).toEqual([false, 1]);
+
+  const branches = [
+    { id: "slow", run: "test -e go || sleep 300; echo 1" },
+    { id: "fast", run: `${desk.home.tally()}; echo 2` },
+  ];
+  const asked = await desk.start({ steps: [{ id: "race", parallel: { wait: "any", branches }, approval: true }] });
+  desk.home.write("go", "");
+  expect([(await asked.approve()).output, desk.home.tallied()]).toEqual([[{ fast: 2 }], 1]);
+});
+
+describe.each(profiles)("checkpoints on %s", (profile) => {
+  test("work inside sub-workflows, loops, branches and pipelines, and repeat nothing", async () => {
+    const desk = await openDesk(profile);
+    const child = desk.home.write(
+      "parts/child.lobster",
+      `steps:
+  - { id: before, run: "echo \${who} >> log" }
+  - id: both
+    parallel:
+      branches:
+        - { id: gate, approval: "Greet \${who}?" }
+        - { id: piped, pipeline: "exec echo \${who} | approve --prompt Sure? | template --file note.txt" }
+  - { id: after, run: "printf %s $piped.stdout" }`,
+    );
+    const note = desk.home.write("parts/note.txt", "hello {{.}}");
+    let step = await desk.file(`steps:
+  - { id: people, run: "echo '[\\"Ana\\",\\"Bo\\"]'" }
+  - id: each
+    for_each: $people.json
+    steps: [{ id: said, workflow: parts/child.lobster, workflow_args: { who: $item.json } }]
+  - { id: out, pipeline: map --unwrap said, stdin: $each.json }`);
+    // The flow keeps the definition that it started with.
+    rmSync(child);
+    rmSync(note);
+
+    const prompts = [];
+    for (; step.status === "needs_approval"; step = await step.approve()) prompts.push(step.requiresApproval.prompt);
+    expect(prompts).toEqual(["Greet Ana?", "Sure?", "Greet Bo?", "Sure?"]);
+    expect(step.output).toEqual(["hello Ana", "hello Bo"]);
+    expect(desk.read("log")).toBe("Ana\nBo\n");
+  });
+});
+
+test("an approval's fields reach its question", async () => {
+  const desk = await openDesk();
+  const { question } = await desk.file(`steps:
+  - id: gate
+    stdin: [1, 2]
+    approval:
+      { approvers: [slack:U1], required_approver: slack:U2, require_different_approver: true, remind_after: 3s, expires_after: 1h30m }`);
+  expect(question).toMatchObject({
+    prompt: "Approve gate?",
+    items: [1, 2],
+    preview: "[1,2]",
+    approvers: ["slack:U1", "slack:U2"],
+    notRequester: true,
+    remindAfterMs: 3000,
+    expiresAfterMs: 5_400_000,
+  });
+});
+
+test("an input is about the previous result, and its answer is the output", async () => {
+  const desk = await openDesk();
+  const input = { prompt: "Which?", responseSchema: { type: "array" }, defaults: [1] };
+  const asked = await desk.start({
+    steps: [
+      { id: "a", run: "echo draft" },
+      { id: "q", input, timeout_ms: 600_000 },
+    ],
+  });
+  expect(asked.question).toMatchObject({ subject: "draft\n", defaults: [1], expiresAfterMs: 600_000 });
+  expect((await asked.reply([2, 3])).output).toEqual([2, 3]);
+});
+
+test("a sub-workflow's path may hold a value, which cannot leave its folder", async () => {
+  const desk = await openDesk();
+  desk.home.write("parts/a.lobster", "steps: [{id: a, run: echo 1}]");
+  desk.home.write("private.lobster", "steps: [{id: a, run: echo 2}]");
+  const text = 'steps: [{id: child, workflow: "parts/${name}.lobster"}]';
+  expect((await desk.file(text, { args: { name: "a" } })).output).toEqual([1]);
+  expect((await desk.file(text, { args: { name: "../private" } })).error.message).toMatch(/lead out of/);
+});
+
+test("a shadow run runs only read_only commands, and lists the rest", async () => {
+  const desk = await openDesk();
+  const steps = [
+    { id: "look", run: "echo old.txt", read_only: true },
+    { id: "gate", approval: "Delete?" },
+    { id: "act", run: "touch $look.stdout", when: "$gate.approved" },
+  ];
+  const { status, shadow } = await desk.start({ steps }, { shadow: true });
+  expect([status, shadow.map(({ label }) => label)]).toEqual([
+    "ok",
+    ["Would ask: Delete?", "Would run: touch old.txt"],
+  ]);
+  expect(() => desk.read("old.txt")).toThrow(/ENOENT/);
+});
