@@ -174,7 +174,6 @@ test.each(["too long", "refused"])("a form that is %s becomes an ordinary click"
 
 describe("over HTTP", () => {
   const challenge = JSON.stringify({ type: "url_verification", challenge: "abc" });
-  const big = "x".repeat(3e6);
 
   test.each([
     ["the address check", challenge, () => signed(challenge), 200],
@@ -183,7 +182,6 @@ describe("over HTTP", () => {
     ["a changed body", `${challenge} `, () => signed(challenge), 401],
     ["an old signature", challenge, () => signed(challenge, undefined, Date.now() - HOUR), 401],
     ["a body that is not JSON", "{", () => signed("{"), 400],
-    ["an oversized body", big, () => signed(big), 413],
   ])("%s", async (_name, body, headers, status) => {
     const { adapter } = await slackRig("http");
     const request = new Request("http://127.0.0.1/slack/events", { method: "POST", body, headers: headers() });

@@ -2,16 +2,13 @@ import { isValidSlackRequest } from "@slack/bolt";
 import { isRecord } from "../../core/json.ts";
 import type { Reply } from "./intake.ts";
 
-const MAX_BODY_BYTES = 2 * 1024 * 1024;
-
 /** Answers one POST from Slack: an event, a click, a command, or the check that the address is ours. */
 export async function answerRequest(
   request: Request,
   signingSecret: string,
   handle: (body: unknown) => Promise<Reply>,
 ): Promise<Response> {
-  const raw = await readBody(request);
-  if (raw === null) return new Response("The request is over 2 MB.", { status: 413 });
+  const raw = await request.text();
   const headers = {
     "x-slack-signature": request.headers.get("x-slack-signature") ?? "",
     "x-slack-request-timestamp": Number(request.headers.get("x-slack-request-timestamp")),
@@ -28,17 +25,6 @@ export async function answerRequest(
   } catch {
     return new Response("The event could not be stored.", { status: 503 });
   }
-}
-
-async function readBody(request: Request): Promise<string | null> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) return null;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }
 
 /** Events are JSON, commands are a form, and clicks are JSON in a form's `payload` field. */
