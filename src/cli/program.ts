@@ -13,6 +13,8 @@ const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["run", "resume"], () => import("./commands/run.ts")],
   [["workflows"], () => import("./commands/workflows.ts")],
   [["slack"], () => import("./commands/slack.ts")],
+  [["discord"], () => import("./commands/discord.ts")],
+  [["init"], () => import("./commands/init.ts")],
   [["pairing"], () => import("./commands/pairing.ts")],
 ];
 

@@ -1,4 +1,3 @@
-import { createServer } from "node:net";
 import TelegramServer from "telegram-test-api";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { splitMessage } from "../../src/adapters/split.ts";
@@ -6,6 +5,7 @@ import { telegramModule } from "../../src/adapters/telegram/module.ts";
 import { newId } from "../../src/core/ids.ts";
 import { say } from "../../src/core/message.ts";
 import { startTelegram, WEBHOOK_SECRET } from "../stand-ins/telegram.ts";
+import { freePort } from "../support/servers.ts";
 import { recordingHost, rig } from "./contract-rig.ts";
 
 const start = (options = {}) => rig(telegramModule, () => startTelegram(options));
@@ -226,11 +226,7 @@ test("privacy mode is a warning with its fix", async () => {
 });
 
 test("a command, an answer, a press and an edit work against telegram-test-api", async () => {
-  const probe = createServer();
-  await new Promise((resolve) => probe.listen(0, "127.0.0.1", resolve));
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  const server = new TelegramServer({ port, host: "127.0.0.1" });
+  const server = new TelegramServer({ port: await freePort(), host: "127.0.0.1" });
   await server.start();
   const { host, state } = recordingHost();
   const adapter = await telegramModule.load(

@@ -1,0 +1,86 @@
+import type { AdapterHost, PlatformModule } from "../../adapters/adapter.ts";
+import { discordModule } from "../../adapters/discord/module.ts";
+import { slackModule } from "../../adapters/slack/module.ts";
+import { telegramModule } from "../../adapters/telegram/module.ts";
+import { systemClock } from "../../core/clock.ts";
+import type { Finding } from "../../core/finding.ts";
+import { silentLog } from "../../core/log.ts";
+
+/** Asks for one variable and returns its value, which may be the one that was already set, or "". */
+export type Ask = (variable: string, label: string, options?: { shown: boolean }) => Promise<string>;
+
+/** One thing that `reprise init` can connect. */
+export interface Part {
+  name: string;
+  guide: string[];
+  /** False when the person skips it. */
+  ask(ask: Ask): Promise<boolean>;
+  check(env: NodeJS.ProcessEnv): Promise<Finding[]>;
+  /** What is left to do once it is saved. */
+  next?(env: NodeJS.ProcessEnv): Promise<string[]>;
+}
+
+const nothing = async (): Promise<void> => {};
+const none = async (): Promise<never[]> => [];
+
+/** Checking a token stores nothing, and set-up has to work before there is a store. */
+const NO_STORE: AdapterHost = {
+  clock: systemClock,
+  log: silentLog,
+  receive: nothing,
+  formFor: async () => null,
+  overview: none,
+  awaitedPlaces: none,
+  memory: { get: async () => null, set: nothing, list: none },
+  seen: { add: nothing, read: none },
+  report: () => {},
+};
+
+async function checkPlatform(module: PlatformModule, env: NodeJS.ProcessEnv): Promise<Finding[]> {
+  const adapter = await module.load(env, NO_STORE);
+  return adapter.check().finally(() => adapter.close());
+}
+
+const PAIRING = "The bot answers a stranger with a code. Admit them with `reprise pairing approve CODE`.";
+
+const slack: Part = {
+  name: "Slack",
+  guide: [
+    "Create an app at https://api.slack.com/apps from what `reprise slack manifest` prints, and install it.",
+    "The bot token is under OAuth & Permissions. Generate the app-level token under Basic Information.",
+  ],
+  async ask(ask) {
+    if (!(await ask("SLACK_BOT_TOKEN", "Bot token, xoxb-…"))) return false;
+    if (!(await ask("SLACK_APP_TOKEN", "App-level token for Socket Mode, xapp-…"))) {
+      await ask("SLACK_SIGNING_SECRET", "Signing secret, for events over HTTP");
+    }
+    return true;
+  },
+  check: (env) => checkPlatform(slackModule, env),
+  next: async () => ["Type /invite @Reprise in each channel that it should read or post in."],
+};
+
+const discord: Part = {
+  name: "Discord",
+  guide: [
+    "Create an application at https://discord.com/developers/applications.",
+    "Under Bot, switch on the Message Content intent, and reset the token to see it.",
+  ],
+  ask: async (ask) => (await ask("DISCORD_TOKEN", "Bot token")) !== "",
+  check: (env) => checkPlatform(discordModule, env),
+  async next(env) {
+    const { invite } = await import("../../adapters/discord/setup.ts");
+    const link = await invite(env).catch(() => null);
+    return [`Add it to your server: ${link?.url ?? "`reprise discord invite` prints the link."}`, PAIRING];
+  },
+};
+
+const telegram: Part = {
+  name: "Telegram",
+  guide: ["Send /newbot to @BotFather for a token. For digests of groups, also send /setprivacy and choose Disable."],
+  ask: async (ask) => (await ask("TELEGRAM_BOT_TOKEN", "Bot token")) !== "",
+  check: (env) => checkPlatform(telegramModule, env),
+  next: async () => [PAIRING],
+};
+
+export const PARTS: Part[] = [slack, discord, telegram];
