@@ -1,8 +1,9 @@
 import type { Action } from "../flows/action.ts";
 import type { Services } from "../flows/services.ts";
+import { checkUrlAction } from "./check-url.ts";
 import { sayAction } from "./say.ts";
 
 /** The steps that any workflow can use. */
-export function builtInActions(_services: Services): Action[] {
-  return [sayAction];
+export function builtInActions(services: Services): Action[] {
+  return [sayAction, checkUrlAction(services)];
 }
