@@ -17,8 +17,11 @@ const UNITS = [
   { size: MINUTE, en: "minute", fr: "minute", zh: "分钟" },
 ] as const;
 
-/** Never in days: "every 24 hours" drifts across a clock change, and "every day" does not. */
-function describeInterval(ms: number, lang: Language): string {
+/** "Every 24 hours" drifts across a clock change and "every day" does not, so days are used only where they say the same. */
+function describeInterval(ms: number, lang: Language, mayUseDays = false): string {
+  const days = ms / DAY;
+  if (mayUseDays && days > 1 && Number.isInteger(days))
+    return { en: `every ${days} days`, fr: `tous les ${days} jours`, zh: `每${days}天` }[lang];
   const unit = UNITS.find(({ size }) => ms % size === 0) ?? { size: SECOND, en: "second", fr: "seconde", zh: "秒" };
   const count = ms / unit.size;
   if (lang === "zh") return `每${count === 1 ? "" : count}${unit.zh}`;
@@ -73,7 +76,7 @@ function describeRule(schedule: Schedule, lang: Language): string {
       { en: "once on ", fr: "une fois le ", zh: "" }[lang] + formatInstant(Date.parse(schedule.at), schedule.tz, lang)
     );
   }
-  if (schedule.kind === "every") return describeInterval(schedule.everyMs, lang);
+  if (schedule.kind === "every") return describeInterval(schedule.everyMs, lang, !schedule.start);
   if (schedule.kind === "calendar") return describeCalendar(timetableOf(schedule).days, schedule.times, lang);
   const table = timetableOf(schedule);
   const times = plainTimes(table);

@@ -53,15 +53,17 @@ function reading({ outcome }: Understood, lang: Language): Reading {
   return outcome instanceof Unclear ? { ask: outcome.question(lang) } : { schedule: outcome };
 }
 
-/** Reads words, a cron expression or a request that holds either. Whatever is unclear gets one short question. */
-export function readSchedule(text: string, at: At): Reading {
-  const found = locate(text, false) ?? onlyIfUnclear(locate(text, true));
-  return reading(understand(found, hereOf(at)), found?.lang ?? languageOf(text));
+/** Where a schedule is known to be wanted, time words that are the whole text count, even "tomorrow" or "later". */
+function locateWanted(text: string): Located | null {
+  const sure = locate(text, false);
+  const any = sure?.rest === "" ? null : locate(text, true);
+  return any && (any.rest === "" || (any.stray && !sure)) ? any : sure;
 }
 
-/** Time words that stand as a topic are no schedule, but their fault makes a better question than "when?". */
-function onlyIfUnclear(found: Located | null): Located | null {
-  return found?.stray ? found : null;
+/** Reads words, a cron expression or a request that holds either. Whatever is unclear gets one short question. */
+export function readSchedule(text: string, at: At): Reading {
+  const found = locateWanted(text);
+  return reading(understand(found, hereOf(at)), found?.lang ?? languageOf(text));
 }
 
 /** The schedule in a chat request, and the request without it. Null when it holds none. */
@@ -76,7 +78,7 @@ function answered(previous: Understood, answer: string, here: Here): Understood 
   const choice = asked && chosenBy(answer, asked);
   if (choice)
     return { phrase: { ...phrase, ...choice }, outcome: attempt(() => resolve({ ...phrase, ...choice }, here)) };
-  const found = locate(answer, true);
+  const found = locate(answer.replace(/(?<=the \w+) one\b/i, ""), true);
   if (!found) return previous;
   const startsOver = ["stray", "conflict", "unsupported", "cron", "never"].includes(asked?.problem ?? "");
   return understand(found, here, (change) => {
@@ -90,7 +92,7 @@ function answered(previous: Understood, answer: string, here: Here): Understood 
 /** Continues a request with the answer to its question. After further questions, pass all the answers in order. */
 export function continueSchedule(original: string, answer: string | string[], at: At): Extracted {
   const here = hereOf(at);
-  const found = locate(original, false);
+  const found = locateWanted(original);
   const result = [answer].flat().reduce((soFar, next) => answered(soFar, next, here), understand(found, here));
   return extracted(result, found?.rest ?? original.trim(), found?.lang ?? languageOf(original));
 }

@@ -35,7 +35,7 @@ const POSITIONS = listPattern(re`最后1个?|(?:倒数)?第\d\d?个?|首个`, AN
 const NUMBERS = listPattern(re`\d\d?`, AND);
 const PARTS: [string, DayPart][] = [
   ["凌晨", "smallHours"],
-  ["早上|早晨|上午|清晨|清早|1早|早(?=\\d)", "morning"],
+  ["早上|早晨|上午|清晨|清早|(?<=[天日])1早|早(?=\\d)", "morning"],
   ["中午", "midday"],
   ["下午|午后", "afternoon"],
   ["傍晚|黄昏", "evening"],
@@ -72,7 +72,7 @@ const clockOf = (hour: string): "open" | "24" => (Number(hour) < 7 ? "open" : "2
 
 const times: Rule[] = [
   [
-    re`(\d\d?)[点时](?!建议|意见|要求|内容|原因|区)钟?(?:(半)|([13])刻|过?(\d\d?)(?![\d次个]|[点号])分?(?:(\d\d?)秒)?|整)?`,
+    re`(\d\d?)[点时](?!建议|意见|要求|内容|原因|区)钟?(?:(半)|([13])刻|过?(\d\d(?![\d次个条份篇点号])|\d(?=分))分?钟?(?:(\d\d?)秒)?|整)?`,
     (hour, half, quarters, minute, second) => [
       time(hour, half ? 30 : Number(quarters) * 15 || minute, clockOf(hour), second),
     ],
@@ -85,8 +85,9 @@ const times: Rule[] = [
     re`(\d\d?)点差(\d\d?)(分|刻)?`,
     (hour, size, unit) => [time(hour, -Number(size) * (unit === "刻" ? 15 : 1), clockOf(hour))],
   ],
-  ...PARTS.map(([pattern, name]) => means(pattern, part(name))),
   means(re`正午(?:12点整?)?|中午(?!\d)`, time(12, 0, "pm")),
+  ...PARTS.map(([pattern, name]) => means(pattern, part(name))),
+  means("早晚", part("morning"), "and", part("night")),
   means("午夜(?:12点|0点)?", time(0, 0, "midnight")),
   means(re`午夜(?=\d)`, part("night")),
   means("(?:对齐)?整点", minutes([0])),
@@ -127,12 +128,12 @@ const days: Rule[] = [
 const repeats: Rule[] = [
   means("每1?个?|每?逢", "each"),
   [`每1?个?${WEEKDAYS}`, (run) => [EACH, weekdays(weekdaysIn(run))]],
-  [`每个?(${UNIT})`, (unit) => measured("repeat", length(`1${unit}`))],
-  [`每(?:隔|过|间隔)?(${LENGTH})`, (text) => measured("repeat", length(text))],
   // 每隔一天 leaves one day out, while 每隔一小时 is hourly.
   means("每?隔1?[天日]", repeat("day", 2)),
   means(`每?隔1?个?${WEEK}|每?双周`, repeat("week", 2)),
   means("每?隔1?个?月", repeat("month", 2)),
+  [`每个?(?!周末)(${UNIT})`, (unit) => measured("repeat", length(`1${unit}`))],
+  [`每(?:隔|过|间隔)?(${LENGTH})`, (text) => measured("repeat", length(text))],
   [`(?:每?隔1?个?|每2个?)${WEEKDAYS}`, (run) => [repeat("week", 2), weekdays(weekdaysIn(run))]],
   means("天天", repeat("day")),
   means("每晚上?|每夜", repeat("day"), part("night")),
@@ -153,6 +154,10 @@ const bounds: Rule[] = [
     re`(?:总共|1?共计?|重复|连续)?(?:执行|运行|提醒)?(\d{1,6})[次遍](?:后(?:停止|结束))?`,
     (count) => [count === "1" ? { type: "once" } : { type: "count", count: Number(count) }],
   ],
+  [
+    re`(?:接下来|未来|连续)的?(\d{1,4})个(?:${WEEKDAYS}|工作日)`,
+    (count, run) => [EACH, weekdays(run ? weekdaysIn(run) : WORKWEEK), { type: "count", count: Number(count) }],
+  ],
   means("从|自", "from"),
   means("到|至", "to"),
   means("1?直到|截[至止]到?|持续到", "until"),
@@ -163,28 +168,35 @@ const bounds: Rule[] = [
   means("(?:仅当|如果|若|只有|只在|且|并且)(?:当天|那天)?(?:正好|恰好)?[是为]", "if"),
   means("和|与|及|以及|跟|还有", "and"),
   means("或者?", "or"),
-  means("的|在|于|都|各|之间|期间|的时候|的话|准时|外|当地时间|从?现在(?:开始|起)|以后(?=每)", "filler"),
+  means(
+    "的|在|于|都|各|大约|大概|约|左右|前后|之间|期间|的时候|的话|准时|外|当地时间|从?现在(?:开始|起)|以后(?=每)",
+    "filler",
+  ),
   [re`(?:按照?)?(\p{Script=Han}{2,6}?)(?:标准)?时间`, zone],
   means("东8区", { type: "zone", tz: "Asia/Shanghai" }),
   means(
     `过?1?[会阵][儿子]后?|[过等待]1?会儿?|稍后|晚些时候|晚1?点(?!\\d)|回头|改天|有空|找个时间|尽快|经常|过几个?${UNIT}|几个?${UNIT}[以之]?后|过(?:1?段时间|些天)|[这本下]个?周末|[上下]班[前后时]|[午晚]饭[前后]|月[初中]|(?<=月)初`,
     { type: "vague" },
   ),
-  means("(?:法定)?节?假日|农历|阴历|日出|日落|工作时间|上班时间|[单双]数?[号日]|单周", { type: "unsupported" }),
+  means("(?:法定)?节?假日|[农阴]历[闰正腊冬\\d]{0,3}月?初?\\d{0,2}|日出|日落|工作时间|上班时间|[单双]数?[号日]|单周", {
+    type: "unsupported",
+  }),
 ];
 
 export const chinese: Grammar = {
   rules: [...times, ...days, ...repeats, ...bounds],
   cues: {
     reminder: /(?:提醒|叫|通知)(?:我们?|大家|§) ?[,:]?$/,
+    reminderAfter: /^[, ]?(?:提醒|叫我|通知)/,
+    closer: /^(?:准时|都|各|之间|期间|的时候|的话|左右|前后|1次|[底末])$/,
     opening: /^(?:[^\p{L}\d]|请你?|麻烦你?|帮我|你好|记得|能不能|可以|reprise)*$/u,
     topicBefore: /(?:关于|自从|过去|最近|总结|汇总|查看|查询|看看|查1下|总结1下)$/,
     topicAfter:
       /^的|^(?:[以之]?[来前]|发生|有什么|有哪些|怎么样|天气|[报会](?!告|提醒|发))|^[^,。]{0,20}(?:什么|吗|哪|多少|怎么样|如何)[了呢]?[?。]?$(?<!(?:好|可以|行|提醒我.{0,20})吗.?)/,
     question: /为什么|为何|^我(?!想|要|希望|需要)/,
     pastTense: /发生|已经/,
-    strayBefore: /(?:[\d每隔第半周月年天号点]|大约|大概|差不多|不要?|除了?)[的,]?$/,
+    strayBefore: /(?:[\d每隔第半周月年天号点]|差不多|不要?|除了?)[的,]?$/,
     strayAfter:
-      /^[ ,(、和到至或但]*(?:\d(?![下个份些条起直定])|[点秒号半每除]|分钟|小时|左右|前后|多|[以之]?[前后](?!台|端)|星期|周[一二三四五六日末]|[^,。]{2,6}时间\)?$|(?<=[或但]))/,
+      /^[ ,(、和到至或但]*(?:\d(?![下个份些条起直定])|[点秒号半每除]|分钟|小时|多|[以之]?[前后](?!台|端)|星期|周[一二三四五六日末]|[^,。]{2,6}时间\)?$|(?<=[或但]))/,
   },
 };

@@ -1,6 +1,6 @@
 import { DAY_SECONDS, modulo } from "../civil.ts";
 import { formatTime } from "../instants.ts";
-import { type Clause, type DayPart, ofType, type Time } from "./clause.ts";
+import { type Clause, type DayPart, has, ofType, type Time } from "./clause.ts";
 import { Unclear } from "./question.ts";
 
 const NOON = DAY_SECONDS / 2;
@@ -68,41 +68,41 @@ function askHalf(clock: Clause[], time: Time): Unclear {
   );
 }
 
-/** Seconds since midnight, in the order written. A list or a window is taken to run forward through the day. */
-export function clockTimes(clock: Clause[], isWindow = false): number[] {
+/** "Morning and evening at 8" is two times. */
+function withTimePerPart(clock: Clause[]): Clause[] {
+  const [[time, other], parts] = [ofType(clock, "time"), ofType(clock, "part")];
+  if (!time || other || parts.length < 2 || !has(clock, "and")) return clock;
+  return parts.flatMap((part) => [part, time]);
+}
+
+/** Places an open time by its neighbours, since a list or a window runs forward through the day. */
+function placed(time: Time, previous: number | undefined, next: number | undefined, isWindow: boolean): number | null {
+  const early = (time.hour % 12) * 3600 + time.seconds;
+  const late = early + NOON;
+  if (previous !== undefined && late > previous) return early > previous ? early : late;
+  if (previous !== undefined && isWindow) return early;
+  if (next !== undefined && early < next) return late < next ? late : early;
+  return time.hour >= FIRST_PLAIN_HOUR ? time.hour * 3600 + time.seconds : null;
+}
+
+/** Seconds since midnight, in the order written. */
+export function clockTimes(written: Clause[], isWindow = false): number[] {
+  const clock = withTimePerPart(written);
   const times = ofType(clock, "time");
   if (times.length === 0) throw new Unclear("time");
   const parts = partsByTime(clock);
-  const settled = times.map((time, index) => settledHour(time, parts[index]));
   const isOn24 = times.some(({ hour, clock }) => hour > 12 || (clock === "24" && hour < FIRST_PLAIN_HOUR));
+  const settled = times.map((time, index) => {
+    // 晚上8点和10点: a part of the day reaches on to the times after it.
+    const isCarried = time.clock === "24" && !isOn24 && parts[index - 1] !== undefined && !parts[index];
+    const hour = isCarried ? null : (settledHour(time, parts[index]) ?? (isOn24 ? time.hour : null));
+    return hour === null ? undefined : hour * 3600 + time.seconds;
+  });
   const result: number[] = [];
   for (const [index, time] of times.entries()) {
-    const early = (time.hour % 12) * 3600 + time.seconds;
-    const [hour, previous, next] = [settled[index], result.at(-1), settled[index + 1]];
-    const isOnDial =
-      time.clock === "24" &&
-      !parts[index] &&
-      !isOn24 &&
-      parts[index - 1] &&
-      time.hour * 3600 < (previous ?? 0) &&
-      early + NOON > (previous ?? 0);
-    if (isOnDial) result.push(early + NOON);
-    else if (typeof hour === "number") result.push(hour * 3600 + time.seconds);
-    else if (isOn24) result.push(time.hour * 3600 + time.seconds);
-    else if (previous !== undefined && (isWindow || early + NOON > previous))
-      result.push(early <= previous && early + NOON > previous ? early + NOON : early);
-    else if (
-      typeof next === "number" &&
-      time.hour < FIRST_PLAIN_HOUR &&
-      early < next * 3600 &&
-      (early + NOON < next * 3600 || next <= 12)
-    )
-      result.push(next > 12 ? early + NOON : early);
-    else if (typeof next === "number" && next > 12 && time.hour < 12 && early + NOON < next * 3600)
-      result.push(early + NOON);
-    else if (time.hour >= FIRST_PLAIN_HOUR || (typeof next === "number" && next > 12))
-      result.push(time.hour * 3600 + time.seconds);
-    else throw askHalf(clock, time);
+    const seconds = settled[index] ?? placed(time, result.at(-1), settled[index + 1], isWindow);
+    if (seconds === null) throw askHalf(clock, time);
+    result.push(seconds < 0 ? seconds + DAY_SECONDS : seconds);
   }
-  return result.map((seconds) => (seconds < 0 ? seconds + DAY_SECONDS : seconds));
+  return result;
 }

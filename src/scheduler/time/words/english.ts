@@ -97,7 +97,7 @@ function nearHour(minute: number, hour: string, half: string): Clause[] {
 
 const times: Rule[] = [
   [
-    re`(?:at |@ ?)(\d\d?)(?:[. ]([0-5]\d)(?! times|[:.]\d| ${MONTH}))?(?![:.]\d|%)`,
+    re`(?:(?:at )?(?:around|approximately) |at about |at |@ ?)(\d\d?)(?:[. ]([0-5]\d)(?! times|[:.]\d| ${MONTH}))?(?![:.]\d|%| ${UNIT}\b)(?:-?ish)?`,
     (hour, minute) => [time(hour, minute, "open")],
   ],
   [re`(?:at )?(\d\d?) ?o'? ?clock${MERIDIEM}?`, (hour, half) => nearHour(0, hour, half)],
@@ -106,7 +106,9 @@ const times: Rule[] = [
     (hour, minute) => [{ ...time(hour, minute, "open"), bare: true }],
   ],
   [re`at ([01]\d|2[0-3])([0-5]\d)(?: ?(?:h|hrs|hours))?`, (hour, minute) => [time(hour, minute, "24")]],
-  [re`at (\d\d?)h(\d\d)?`, (hour, minute) => [time(hour, minute, "24")]],
+  [re`(?:at )?(\d\d?)h(\d\d)`, (hour, minute) => [time(hour, minute, "24")]],
+  [re`(?:at )?(\d\d?) and a half${MERIDIEM}?`, (hour, half) => nearHour(30, hour, half)],
+  [re`at (\d\d?) ?h`, (hour) => [time(hour, 0, "24")]],
   [
     `(?:at )?(${PAST}) (?:past|after) ${HOUR}`,
     (past, hour, half, short) => nearHour(minutesIn(past)[0] ?? 0, hour, half || short),
@@ -116,12 +118,12 @@ const times: Rule[] = [
     re`(?:at )?((?:a )?quarter|\d\d? min(?:ute)?s?|(?<=at |^)(?:5|10|20|25)) (?:to|till?|before|of) ${HOUR}`,
     (before, hour, half, short) => nearHour(-(minutesIn(before)[0] ?? 0), hour, half || short),
   ],
-  means("(?:at )?(?:12(?::00)? ?(?:o'clock )?)?(?:noon(?:time)?|mid-?day)", time(12, 0, "pm")),
-  means("(?:at )?(?:12(?::00)? ?(?:o'clock )?)?mid-?night", time(0, 0, "midnight")),
+  means("(?:at )?(?:12(?::00)? ?(?:o'clock )?)?(?:noon(?:time)?|mid[ -]?day)", time(12, 0, "pm")),
+  means("(?:at )?(?:12(?::00)? ?(?:o'clock )?)?mid[ -]?night", time(0, 0, "midnight")),
   [`(?:in the |at |early )?${PART}`, (name) => [partNamed(name)]],
   [`(?:in the |on )?${PART}s`, (name) => [EACH, partNamed(name)]],
   [`this ${PART}`, (name) => [day(0), partNamed(name)]],
-  means("toni(?:ght|te)", day(0), part("night")),
+  means("tonight", day(0), part("night")),
   means("last night", day(-1), part("night")),
   means(re`a\.?m\.?`, part("morning")),
   means(re`p\.?m\.?`, part("afternoon")),
@@ -138,9 +140,9 @@ const times: Rule[] = [
 ];
 
 const days: Rule[] = [
-  means("(?:later )?today", day(0)),
-  means("tomm?orr?ow|tmrw?|tmw", day(1)),
-  means("(?:the )?day after tomm?orr?ow", day(2)),
+  means("(?:later )?today|later(?= this | tonight)", day(0)),
+  means("tomorrow", day(1)),
+  means("(?:the )?day after tomorrow", day(2)),
   means("yesterday", day(-1)),
   means("(?:the )?day before yesterday", day(-2)),
   [re`(${WEEKDAY})(?:\.(?= ?[\d,-]| at))?`, (name) => [weekdays(weekdaysIn(name))]],
@@ -151,7 +153,7 @@ const days: Rule[] = [
       { type: "weekdays", days: weekdaysIn(name), which: which === "next" || which === "last" ? which : "this" },
     ],
   ],
-  means(`${WORKDAY}s?|during the (?:work ?)?week|m-f|weeknights?(?! at \\d)`, EACH, weekdays(WORKWEEK)),
+  means(`${WORKDAY}s?|during the (?:work ?)?week|m-f`, EACH, weekdays(WORKWEEK)),
   means("weeknights?", EACH, weekdays(WORKWEEK), part("night")),
   means("mwf|m/w/f", EACH, weekdays([1, 3, 5])),
   means("(?:(?:at|over) (?:the )?)?week-?end(?:s| days?)?", EACH, weekdays(WEEKEND)),
@@ -162,11 +164,11 @@ const days: Rule[] = [
     ],
   ],
   [
-    re`(${MONTH})\.? ?(?:the )?(${DAY}(?:(?:${AND})\d\d?(?:st|nd|rd|th)| and ${DAY}){0,9})${YEAR}`,
+    re`(${MONTH})(?:\.? ?|-)(?:the )?(${DAY}(?:(?:${AND})\d\d?(?:st|nd|rd|th)| and ${DAY}){0,9})${YEAR}`,
     (month, list, year) => dated(year, month, list),
   ],
   [
-    re`((?:(?:${ORDINAL})(?:${AND})){0,9}\d\d?(?:st|nd|rd|th)?|second)(?:\.? ?|-| (?:day )?of )(${MONTH})(?:\.(?= \d))?(?:-(?=\d{4})|,? (?=\d{4}\b))?((?:19|2\d)\d\d)?(?! ${DAY}(?<=[a-z]))`,
+    re`((?:(?:${ORDINAL})(?:${AND})){0,9}\d\d?(?:st|nd|rd|th)?|second)(?:\.? ?|[-/]| (?:day )?of )(${MONTH})(?:\.(?= \d| at|,))?(?:[-/](?=\d{4})|,? (?=\d{4}\b))?((?:19|2\d)\d\d)?(?! ${DAY}(?<=[a-z]))`,
     (list, month, year) => dated(year, month, list),
   ],
   [
@@ -235,6 +237,7 @@ const repeats: Rule[] = [
     type: "vague",
     repeats: true,
   }),
+  means(`${EVERY} (?:noon|midday)`, repeat("day"), time(12, 0, "pm")),
   means("every ?day(?: of the week)?|7 days a week", repeat("day")),
   means("hourly", adverb("second", 3600)),
   means("half[ -]hourly", adverb("second", 1800)),
@@ -247,7 +250,7 @@ const repeats: Rule[] = [
   means("yearly|annually", adverb("year")),
   // With one weekday named, "biweekly" can only mean every other week.
   means(`bi-?weekly(?=,? (?:on )?${WEEKDAY}s?(?: at|$))`, adverb("week", 2)),
-  [`(?:(?<=end of )|(?:of|in) )(?:the |a )?(month|quarter|year)`, (unit) => [adverb(unit as "month")]],
+  [`(?:(?<=end of )|(?:of|in) )(?:the |(?<=of )a )?(month|quarter|year)`, (unit) => [adverb(unit as "month")]],
   [
     re`(once|twice|thrice|\d\d? ?(?:times?|x)) (?:(?:a|an|per|each|every) (${UNIT})|(hourly|daily|weekly|monthly|yearly))`,
     (count, unit, often) =>
@@ -261,7 +264,7 @@ const repeats: Rule[] = [
 
 const bounds: Rule[] = [
   [
-    `(?:in|after|\\+) ?(?:exactly |another )?(${LENGTH})(?:'? time| from now)?`,
+    `(?:in(?: about| around)?|within|after|\\+) ?(?:exactly |another )?(${LENGTH})(?:'? time| from now)?`,
     (text) => measured("delay", length(text)),
   ],
   [`(${LENGTH}) (?:from now|later|hence)`, (text) => measured("delay", length(text))],
@@ -283,8 +286,12 @@ const bounds: Rule[] = [
   ],
   [re`x ?(\d{1,4})`, (count) => [{ type: "count", count: Number(count) }]],
   [
-    re`for (?:the next )?(\d{1,4}) (${WEEKDAY})s`,
-    (count, name) => [EACH, weekdays(weekdaysIn(name)), { type: "count", count: Number(count) }],
+    re`(?:for (?:the next )?|(?:the )?next )(\d{1,4}) (${WEEKDAY}|${WORKDAY})s`,
+    (count, name) => [
+      EACH,
+      weekdays(new RegExp(WORKDAY).test(name) ? WORKWEEK : weekdaysIn(name)),
+      { type: "count", count: Number(count) },
+    ],
   ],
   means("twice", { type: "count", count: 2 }),
   means("(?:just |only )?once", "once"),
@@ -293,7 +300,10 @@ const bounds: Rule[] = [
     "(?:start(?:ing)?|beginning|from) (?:right )?now(?: on)?|forever|indefinitely|until further notice|(?:my|local) time|sharp|on the dot|exactly|inclusive|onwards?",
     "filler",
   ),
-  means("(?:up )?until(?: and including)?|'?till?|up to(?: and including)?|(?:ending|ends|stopping)(?: on)?", "until"),
+  means(
+    "(?:up )?until(?: and including)?|'?till?|up to(?: and including)?|(?:and |then )?(?:ending|ends?|stop(?:ping)?) (?:on|after)|ending|ends",
+    "until",
+  ),
   means("from", "from"),
   means("between", "between"),
   means("to|through|thru", "to"),
@@ -307,7 +317,7 @@ const bounds: Rule[] = [
   ),
   means("and(?: again| also| then)?|plus|as well as", "and"),
   means("or", "or"),
-  means("on|the|of|at|in|only|repeat(?:ing)?|recurring", "filler"),
+  means("on|the|of|at|in|only|around|at about|approximately|-?ish|or so|repeat(?:ing)?|recurring", "filler"),
   [re`(?:in |on )?(?:the )?([a-z_]+(?: [a-z]+){0,2}?)(?: standard| daylight| summer| local)? time(?: ?zone)?`, zone],
   [
     re`(?<=(?:\d|[ap]m|noon|midnight) \(?)(eastern|central|mountain|pacific|london|paris|berlin|tokyo|new york|sydney)(?=$|[,)])`,
@@ -332,9 +342,11 @@ export const english: Grammar = {
   cues: {
     reminder:
       /\b(?:remind|ping|nudge|wake|alert|notify) (?:me|us|§|everyone|the team)(?: up| again)?,? $|\b(?:reminder|alarm|schedule (?:it|this|that))(?: for)?:? $/,
+    closer:
+      /^(?:sharp|exactly|on the dot|inclusive|(?:my|local) time|only|once|-?ish|or so|onwards?|forever|indefinitely|.* now(?: on)?|until further notice)$/,
     opening: /^(?:[^a-z\d]|hey|hi|hello|ok|okay|please|pls|reprise|and|also|then|(?:can|could|would|will) you)*$/,
     topicBefore:
-      /(?:\b(?:the|a|an|my|our|your|their|his|her|its|this|that|for|about|of|since|from|before|after|by|last|past|to|than|due|per|scheduled|until)|'s) $/,
+      /(?:\b(?:the|a|an|my|our|your|their|his|her|its|for|about|of|since|from|before|after|by|last|past|to|than|due|per|scheduled|until)|'s) $/,
     topicAfter:
       /^(?:'s|[-_/.][a-z]| (?:meeting|standup|stand-up|sync|outage|incident|session|slot)\b| (?:of )?(?:last|in the (?:last|past)) )/,
     question:
@@ -342,10 +354,10 @@ export const english: Grammar = {
     pastTense:
       /\b(?:happened|was|were|did|said|posted|sent|failed|broke|went|had|occurred|crashed|started|shipped|merged|discussed|since)\b/,
     strayBefore: new RegExp(
-      re`(?:\b(?:${TIME_WORD}|around|about|roughly|approximately|before|after|by|not|never|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$`,
+      re`(?:\b(?:${TIME_WORD}|${MONTH}(?<!may)|before|after|by|not|never|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$`,
     ),
     strayAfter: new RegExp(
-      re`^[ ,(]*(?:(?:and|or|but|on|in|of|the|at|for|from|to(?= \d)|a|an|only|this|next|last|odd|even)\b ?|[-/] ?)*(?:${TIME_WORD}|[:.]?\d|-?ish\b|or so\b|(?:except|excluding|unless|until|till|starting|before|after|between|during|summer|winter|spring|autumn)\b|(?<=(?:or|but|only) )|[a-z/_]+(?: [a-z]+)? time(?: ?zone)?(?:$|[,)])|[a-z]+/[a-z_]+\)?$)`,
+      re`^[ ,(]*(?:(?:and|or|but|on|in|of|the|at|for|from|to(?= \d)|a|an|only|this|next|last|odd|even)\b ?|[-/] ?)*(?:${TIME_WORD}|[:.]?\d|${MONTH}(?<!may)|(?:except|excluding|unless|until|till|starting|before|after|between|during|summer|winter|spring|autumn)\b|(?<=(?:or|but|only) )|[a-z/_]+(?: [a-z]+)? time(?: ?zone)?(?:$|[,)])|[a-z]+/[a-z_]+\)?$)`,
     ),
   },
 };

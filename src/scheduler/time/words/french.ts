@@ -28,7 +28,7 @@ import { zone } from "./shared-rules.ts";
 const WEEKDAY_NAMES = [
   "dim(?:anche)?",
   "lun(?:di)?",
-  "mar(?:di)?(?!s)",
+  "mar(?:di)?",
   "mer(?:credi)?",
   "jeu(?:di)?",
   "ven(?:dredi)?",
@@ -51,7 +51,7 @@ const UNIT = re`(?:secondes?|secs?|minutes?|mins?|mn|heures?|jours?|semaines?|qu
 const QUANTITY = re`(?:(?:1 )?demie?[ -]heures?|(?:[13] )?quarts? d'heure|\d{1,7}(?:[.,]\d+)? ?(?:${UNIT}|[hjsm])(?![a-z])(?: et (?:demie?|quart)|(?<=h|heures?) ?\d\d?(?![\d:h]| ?(?:fois|m|s)))?)`;
 const LENGTH = listPattern(QUANTITY, ",? et |,? |");
 const PART = "(matin(?:ee)?|apres[ -]midi|aprem|soir(?:ee)?|nuit)";
-const PAST = re`(?: ?(et (?:demie?|quart)|moins (?:le |1 )?quart|moins \d\d?|(?:et )?\d\d?(?![\d:h/]| (?:h\b|heure|fois|${MONTH})))(?: ?(?:minutes?|min|mn))?)?`;
+const PAST = re`(?: ?(et (?:demie?|quart)|moins (?:le |1 )?quart|moins \d\d?|(?:et )?(?:\d\d|[2-9]|1(?= ?(?:min|$)))(?![\d:h/]| (?:h\b|heure|fois|${MONTH})))(?: ?(?:minutes?|min|mn))?)?`;
 const NEXT = "prochaine?s?";
 
 function length(text: string): Length | null {
@@ -100,12 +100,13 @@ const times: Rule[] = [
     re`(?:a |vers )?(\d\d?) ?heures?${PAST}`,
     (hour, past) => [time(hour, minutesPast(past), Number(hour) < 6 ? "open" : "24")],
   ],
-  [re`a (\d\d?)(?:\.(\d\d))?(?![:.]\d|%| ${MONTH})`, (hour, minute) => [time(hour, minute, "open")]],
+  [re`(?:a|vers) (\d\d?)(?:\.(\d\d))?(?![:.]\d|%| ${MONTH})`, (hour, minute) => [time(hour, minute, "open")]],
   [`(?:a |vers )?midi${PAST}`, (past) => [time(12, minutesPast(past), "pm")]],
   [`ce midi`, () => [day(0), time(12, 0, "pm")]],
   [`${EVERY} midis?`, () => [repeat("day"), time(12, 0, "pm")]],
   [`(?:a |vers )?minuit${PAST}`, (past) => [time(0, minutesPast(past), "midnight")]],
   [`(?:du |de l'|de la |dans l'|dans la |en |au |l'|la )?${PART}s?`, (name) => [partNamed(name)]],
+  means("(?:au )?milieu de (?:la )?journee", time(12, 0, "pm")),
   means("du mat'?", part("morning")),
   [`(?:ce|cet|cette) ${PART}`, (name) => [day(0), partNamed(name)]],
   means("a l'heure (?:pile|juste)|a l'horloge|(?<=heures? )piles?|(?:au|en) debut d'heure", minutes([0])),
@@ -147,7 +148,10 @@ const days: Rule[] = [
     (unit, which) => [{ type: "period", unit: unitNamed(unit), offset: which.startsWith("pro") ? 1 : -1 }],
   ],
   [`(?:ce|cette) (semaine|mois|annee)(?:-ci)?`, (unit) => [{ type: "period", unit: unitNamed(unit), offset: 0 }]],
-  [re`(${listPattern(DAY, AND)})\.? ?(${MONTH})(?:\.(?= \d))?${YEAR}`, (list, month, year) => dated(year, month, list)],
+  [
+    re`(${listPattern(DAY, AND)})\.? ?(${MONTH})(?:\.(?= \d| a |,))?${YEAR}`,
+    (list, month, year) => dated(year, month, list),
+  ],
   [re`(${MONTH})\.? (${DAY})${YEAR}`, (month, number, year) => dated(year, month, number)],
   [
     re`(${DAY}) au (${DAY}) (${MONTH})${YEAR}`,
@@ -173,11 +177,11 @@ const days: Rule[] = [
 
 const repeats: Rule[] = [
   means(EVERY, "each"),
+  // "Tous les quinze jours" with a weekday is a fortnight.
+  means(`tous les 15 jours(?=.{0,20}${WEEKDAY})|(?<=${WEEKDAY}.{0,20})tous les 15 jours`, repeat("week", 2)),
   [`(?:1 fois )?${EVERY} (${UNIT})(?! et demie)`, (unit) => notPlain(measured("repeat", length(`1 ${unit}`)))],
   [`${EVERY} (heures? et demie)`, (text) => measured("repeat", length(`1 ${text}`))],
   [`(?:1 fois )?${EVERY} (${LENGTH})`, (text) => measured("repeat", length(text))],
-  // "Tous les quinze jours" with a weekday is a fortnight.
-  means(`tous les 15 jours(?=.{0,20}${WEEKDAY})|(?<=${WEEKDAY}.{0,20})tous les 15 jours`, repeat("week", 2)),
   [re`1 (${UNIT}) sur (\d)`, (unit, count) => notPlain(measured("repeat", length(`${count} ${unit}`)))],
   [
     re`(?:1 |${EVERY} )(${WEEKDAY})s? sur (\d)`,
@@ -212,13 +216,29 @@ const bounds: Rule[] = [
     re`(\d{1,6}) (?:fois|occurrences|repetitions)(?: (?:en tout|au total|de suite|seulement))?`,
     (count) => [count === "1" ? { type: "once" } : { type: "count", count: Number(count) }],
   ],
+  [
+    re`(?:(?:pendant|pour) )?les (\d{1,4}) ${NEXT} (${WEEKDAY}s|${WORKDAY})`,
+    (count, name) => [
+      EACH,
+      weekdays(name.startsWith("jour") ? WORKWEEK : weekdaysIn(name)),
+      { type: "count", count: Number(count) },
+    ],
+  ],
+  ["(cet|cest|est|et)(?=$|[,)])", zone],
   means("1 seule fois", "once"),
   means(
     re`a (?:partir|compter) d(?:e|u|')|des(?= (?:demain|aujourd|le |ce |\d+ ?h|${WEEKDAY}))|en commencant(?: par)?`,
     "start",
   ),
   means("jusqu'(?:au|a|en)", "until"),
-  means("de|du|d'", "from"),
+  // "De" opens a range only when the other end follows: "le 5 de chaque mois" has none.
+  means(
+    re`de(?= (?:\d[\d: h]{0,7}|\d\d? heures?[ \d]{0,3}|midi|minuit)(?: du matin| du soir)? (?:a|jusqu'a) )`,
+    "from",
+  ),
+  means(`(?:de |d')(?=(?:${MONTH}|${WEEKDAY}|demain|aujourd'hui) (?:a (?:${MONTH}|${WEEKDAY})|jusqu'|au ))`, "from"),
+  means(re`du(?= (?:\d|lun|mar|mer|jeu|ven|sam|dim)[^,]{0,25}? (?:au|jusqu'au) )`, "from"),
+  means("de|du|d'|vers|(?:a )?environ|aux alentours de", "filler"),
   means("entre", "between"),
   means("au|a", "to"),
   means("sauf|hors|excepte|hormis|(?:mais )?pas|a l'exception d(?:u|es?)", "except"),
@@ -252,6 +272,8 @@ export const french: Grammar = {
   cues: {
     reminder:
       /\b(?:(?:rappell?e[rsz]?|previens|prevenez|reveille|relance|notifie)[ -](?:le[ -])?(?:moi|nous)|(?:me|nous) (?:le )?(?:rappeler|prevenir)|rappel|fais[ -]moi penser):?,? $/,
+    closer:
+      /^(?:piles?|precises?|inclus|environ|heure locale|1 (?:seule )?fois|seulement|uniquement|a partir de maintenant)$/,
     opening: /^(?:[^a-z\d]|salut|bonjour|ok|stp|svp|merci de|reprise|et|(?:peux|pourrais)-tu|pouvez-vous)*$/,
     topicBefore:
       /(?:\b(?:de|du|des|depuis|pour|sur|avant|apres|mon|ma|notre|votre|rapport|bilan|resume(?<=(?:le|1) resume)|prevue?|reunion|point) |\bd')$/,
@@ -260,10 +282,10 @@ export const french: Grammar = {
       /^[^a-z]*(?:que|qu'|quel(?:le)?s?|qui|quand|ou|comment|combien|y a-t-il|est-ce(?! que (?:tu|vous) p)|je (?!veux|voudrais|souhaite)|on|il)\b|\bpourquoi\b/,
     pastTense: /\b(?:s'est|etait|a ete|ont ete|a eu|a dit|passe|depuis)\b/,
     strayBefore: new RegExp(
-      re`(?:\b(?:${TIME_WORD}|environ|avant|apres|presque|pas|jamais|sauf|certains|debut|fin|tot|tard)|(?:^|\s)-?\d+)(?: de| du| le| a| et| ou)*[ ,]*$`,
+      re`(?:\b(?:${TIME_WORD}|${MONTH}\.?|avant|apres|presque|pas|jamais|sauf|certains|debut|fin|tot|tard)|(?:^|\s)-?\d+)(?: de| du| le| a| et| ou)*[ ,]*$`,
     ),
     strayAfter: new RegExp(
-      re`^[ ,(]*(?:(?:et|ou|mais|de|du|des|le|la|les|en|a|au|sur|1|seulement|uniquement)\b ?|[-/] ?|[ld]')*(?:${TIME_WORD}|[:.]?(?!1 [a-z])\d|(?:environ|sauf|hors|jusqu|avant|apres|entre|pendant|moins|a partir|ete|hiver)\b|(?<=(?:ou|mais|seulement|uniquement) ))`,
+      re`^[ ,(]*(?:(?:et|ou|mais|de|du|des|le|la|les|en|a|au|sur|1|seulement|uniquement)\b ?|[-/] ?|[ld]')*(?:${TIME_WORD}|[:.]?(?!1 [a-z])\d|(?:${MONTH}|sauf|hors|jusqu|avant|apres|entre|pendant|moins|a partir|ete|hiver)\b|(?<=(?:ou|mais|seulement|uniquement) ))`,
     ),
   },
 };

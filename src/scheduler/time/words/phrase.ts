@@ -1,4 +1,4 @@
-import { range } from "../civil.ts";
+import { range, sortedSet, WORKWEEK } from "../civil.ts";
 import { type Clause, type ClauseOf, has, isClock, isDate, type Length, type Marker, ofType } from "./clause.ts";
 import type { Problem } from "./question.ts";
 import { cycle } from "./rule.ts";
@@ -34,6 +34,16 @@ const LEADING_MARKERS: Partial<Record<Clause["type"], Marker>> = {
   endsHere: "until",
   exceptThese: "except",
 };
+
+/** The dash in "6 Jan - 6:37" joins a date to its time, where one between like things makes a range. */
+function withoutIdleWords(read: Clause[]): Clause[] {
+  const clauses = read.filter(({ type }) => type !== "filler");
+  const isOpened = has(clauses, "from", "between", "start", "startsHere");
+  return clauses.filter(({ type }, index) => {
+    const joins = type === "to" && isDate(clauses[index - 1]) && isClock(clauses[index + 1]);
+    return !joins || isOpened || has(clauses.slice(0, index), "time", "repeat");
+  });
+}
 
 /** Chinese closes a bound with its marker. This moves the marker to the front, where the other languages have it. */
 function withLeadingMarkers(clauses: Clause[]): Clause[] {
@@ -106,6 +116,10 @@ function takeWhile(clauses: Clause[], index: number, test: (clause: Clause, take
 
 /** The times on either side of "to" become a window. */
 function takeWindow(clauses: Clause[], phrase: Phrase): void {
+  // In "de 9h à 17h" the "à" was read with the second time, so nothing stands between the two.
+  const from = clauses.findIndex(({ type }, index) => type === "from" && clauses[index + 1]?.type === "time");
+  const second = from + (clauses[from + 2]?.type === "part" ? 3 : 2);
+  if (from >= 0 && clauses[second]?.type === "time") clauses.splice(second, 0, { type: "to" });
   for (const [index, { type }] of clauses.entries()) {
     if (!isClock(clauses[index - 1]) || !isClock(clauses[index + 1])) continue;
     let first = index - 1;
@@ -180,6 +194,12 @@ function pairsDaysWithTimes(clauses: Clause[]): boolean {
   return /dt+d+t|td+t+d/.test(shape) && differ(ofType(clauses, "time")) && differ(clauses.filter(isDays));
 }
 
+/** "Every weekday on Saturday" contradicts itself, where "weekdays and Saturday" is a list. */
+function contradictsWorkweek(clauses: Clause[]): boolean {
+  const [first, ...others] = ofType(clauses, "weekdays").map(({ days }) => days);
+  return first === WORKWEEK && !has(clauses, "and") && others.some((days) => sortedSet(days).join() !== first.join());
+}
+
 function only<T>(values: T[], phrase: Phrase): T | undefined {
   if (new Set(values.map((value) => JSON.stringify(value))).size > 1) phrase.problem = "conflict";
   return values[0];
@@ -214,7 +234,7 @@ function isEither(clauses: Clause[]): boolean {
 
 export function phraseOf(read: Clause[]): Phrase {
   const phrase: Phrase = { clock: [], isWindow: false, dates: [], repeats: false, except: [] };
-  const meant = read.filter(({ type }) => type !== "filler");
+  const meant = withoutIdleWords(read);
   const clauses = withRangesListed(withLeadingMarkers(meant));
   takeWindow(clauses, phrase);
   takeBounds(clauses, phrase);
@@ -230,7 +250,8 @@ export function phraseOf(read: Clause[]): Phrase {
     only(ofType(clauses, "count"), phrase)?.count ?? (has(clauses, "once") && phrase.repeats ? 1 : undefined);
   phrase.tz = only(ofType(clauses, "zone"), phrase)?.tz;
   phrase.cron = only(ofType(clauses, "cron"), phrase)?.expr;
-  if (pairsDaysWithTimes(clauses) || (has(clauses, "or") && !has(clauses, "if"))) phrase.problem = "conflict";
+  if (pairsDaysWithTimes(clauses) || contradictsWorkweek(clauses) || (has(clauses, "or") && !has(clauses, "if")))
+    phrase.problem = "conflict";
   const [vague] = ofType(clauses, "vague");
   if (vague) phrase.problem = vague.repeats ? "howOften" : phrase.repeats || phrase.dates.length > 0 ? "time" : "when";
   if (has(clauses, "unsupported")) phrase.problem = "unsupported";

@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { NUMBER_WORDS } from "./numbers.ts";
+import { respelled } from "./typos.ts";
 
 /** Text in the one spelling that the grammars read. `origins[i]` is where character i began in the original. */
 export type PlainText = { text: string; origins: number[] };
@@ -76,7 +77,8 @@ export function plainText(original: string): PlainText {
   return rewrite(fold(original), OPAQUE, () => "§");
 }
 
-export function withDigits(plain: PlainText, lang: Language): PlainText {
+/** The plain text with slips of the keyboard mended and numbers in digits. */
+export function standardised(plain: PlainText, lang: Language): PlainText {
   const { pattern, digits } = NUMBER_WORDS[lang];
   const spaced =
     lang === "zh"
@@ -85,7 +87,7 @@ export function withDigits(plain: PlainText, lang: Language): PlainText {
           /(?<=\p{Script=Han}) (?=\d)|(?<=\d) (?=\p{Script=Han})|(?<=\p{Script=Han}) (?=\p{Script=Han})/gu,
           () => "",
         )
-      : plain;
+      : rewrite(plain, /(?<![a-z\d])2?[a-z]{3,12}(?![a-z\d])/g, ([word]) => respelled(word, lang));
   return rewrite(spaced, pattern, ({ 0: words, index, input }) =>
     digits(
       words,

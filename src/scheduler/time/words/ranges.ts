@@ -5,7 +5,7 @@ import { type Clause, has, isClock, isDate, type Length, ofType } from "./clause
 import { clockTimes } from "./clock-times.ts";
 import { oneDay, periodRange } from "./dates.ts";
 import { type Here, later } from "./moments.ts";
-import { plainText, withDigits } from "./plain-text.ts";
+import { plainText, standardised } from "./plain-text.ts";
 import { attempt, Unclear } from "./question.ts";
 import { restOf } from "./rest.ts";
 import { lengthOf, re } from "./rule.ts";
@@ -126,7 +126,7 @@ function namedIn(run: Token[], text: string, here: Here): Found | null {
 export function extractRange(text: string, at: { now: Date; tz: string }): (Range & { rest: string }) | null {
   const here = { now: at.now.getTime(), tz: at.tz };
   const lang = languageOf(text);
-  const plain = withDigits(plainText(text), lang);
+  const plain = standardised(plainText(text), lang);
   const candidates = [
     () => trailing(plain.text, here),
     ...scan(plain.text, lang)

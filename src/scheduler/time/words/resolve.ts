@@ -96,17 +96,6 @@ function withDatesAsBounds(phrase: Phrase, here: Here): Phrase {
 /** "Every day starting tomorrow at 9" and "every day from 9" give their only time with the start. */
 function withStartAsTime(phrase: Phrase): Phrase {
   const { start, step, clock, repeat } = phrase;
-  if (
-    step &&
-    !repeat &&
-    !phrase.isWindow &&
-    phrase.dates.length === 0 &&
-    has(clock, "time") &&
-    !start &&
-    ofType(clock, "time").length === 1
-  ) {
-    throw new Unclear("hours");
-  }
   const isDaily = step && (repeat || phrase.dates.length > 0);
   if (isDaily && !phrase.isWindow && [start, phrase.end].some((bound) => bound?.every(isClock)))
     throw new Unclear("hours");

@@ -11,7 +11,7 @@ export function restOf(original: string, { origins }: PlainText, spans: { start:
     if (marks && left.endsWith(marks)) [left, right] = [left.slice(0, -marks.length), right.slice(marks.length)];
     const hadSpace = left.trimEnd() !== left || right.trimStart() !== right;
     [left, right] = [left.trimEnd(), right.trimStart()];
-    if (left === "" || /[,，]$/.test(left)) right = right.replace(/^(?:[,，:：;、。]|[.–—-](?=\s|$))\s*/, "");
+    if (left === "" || /[,，>]$/.test(left)) right = right.replace(/^(?:[,，:：;、。]|[.–—-](?=\s|$))\s*/, "");
     if (/^(?:[,，.。!?]|$)/.test(right)) left = left.replace(/[,，]$/, "");
     rest = left + (left && right && hadSpace && !/^[,，.。!?:;]/.test(right) ? " " : "") + right;
   }

@@ -8,6 +8,9 @@ export type Rule = [pattern: string, read: (...groups: string[]) => Clause[] | n
 export type Cues = {
   /** Before: "remind me", so that even a bare day is a schedule. */
   reminder: RegExp;
+  reminderAfter?: RegExp;
+  /** A small word that may end a schedule, where most belong to what follows: "sharp", "inclusive". */
+  closer: RegExp;
   /** Before: nothing but a greeting, a mention or "please". */
   opening: RegExp;
   /** Before: "the", "since", "about", which make the time words a topic. */

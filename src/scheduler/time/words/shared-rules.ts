@@ -68,6 +68,7 @@ export function sharedRules(lang: Language): Rule[] {
     ],
     means("[&+/、]", "and"),
     means("[-~]", "to"),
+    means(re`(?<=[a-z\d] ?):(?= \d\d?(?:[:h]| ?[ap]m))|(?<=[ap]m ?):`, "filler"),
     means("[,()]", "filler"),
   ];
 }

@@ -1,0 +1,111 @@
+import { type Clause, has, isClock, isDate, ofType } from "./clause.ts";
+import { NO_WORDS } from "./rest.ts";
+import type { Cues } from "./rule.ts";
+import { repeatsFirmly, type Span } from "./spans.ts";
+
+/** How surely a span is the request's schedule. The first of the highest standing is taken. */
+const STANDING = { topic: 0, oneOff: 1, repeats: 2, repeatsAtATime: 3, leads: 4 };
+
+const COURTESY = /^(?:[^\p{L}\p{N}]|please|thanks|stp|svp|merci)*$|^(?:,| and | et )/u;
+
+function isTimed(clauses: Clause[]): boolean {
+  return ofType(clauses, "time").some(({ bare }) => !bare || clauses.length > 1);
+}
+
+function isPast(clauses: Clause[]): boolean {
+  return (
+    [...ofType(clauses, "day"), ...ofType(clauses, "period")].some(({ offset }) => offset < 0) ||
+    ofType(clauses, "weekdays").some(({ which }) => which === "last") ||
+    ofType(clauses, "delay").some(({ length }) => length.count < 0)
+  );
+}
+
+function meaningful(clauses: Clause[]): Clause[] {
+  return clauses.filter(({ type }) => type !== "filler");
+}
+
+function oneOffStanding({ clauses, before, after }: Span, sentence: string, cues: Cues): number {
+  const isRange = has(meaningful(clauses).slice(0, 1), "from", "between", "until") && !has(clauses, "lasting");
+  if (isRange || cues.pastTense.test(sentence)) return STANDING.topic;
+  const isExact = isTimed(clauses) || has(clauses, "delay");
+  if (cues.opening.test(before)) {
+    const isComingDay = ofType(clauses, "day").some(({ offset }) => offset > 0) && !NO_WORDS.test(after);
+    return isExact || isComingDay ? STANDING.leads : STANDING.topic;
+  }
+  // "Look at 3 options" has no time in it.
+  const isNumber =
+    clauses.length === 1 && ofType(clauses, "time").some(({ clock, seconds }) => clock === "open" && !seconds);
+  const isLastWord = COURTESY.test(after);
+  const endsReminder =
+    /remind|rappel|提醒/.test(sentence) && isLastWord && (clauses.some(isDate) || has(clauses, "vague"));
+  return (isExact && (isLastWord || !isNumber)) || endsReminder ? STANDING.oneOff : STANDING.topic;
+}
+
+function repeatStanding({ clauses, before, after }: Span, cues: Cues): number {
+  const isOpening = cues.opening.test(before);
+  if (isTimed(clauses)) return isOpening ? STANDING.leads : STANDING.repeatsAtATime;
+  if (cues.topicBefore.test(before)) return STANDING.topic;
+  if (repeatsFirmly(clauses)) return isOpening ? STANDING.leads : STANDING.repeats;
+  // "Daily" counts where no noun follows it, and "the end of the month" only where it leads.
+  const isPlaced = has(clauses, "endOf", "nth", "monthDays")
+    ? isOpening
+    : COURTESY.test(after) || has(clauses, "weekdays");
+  return isPlaced ? STANDING.repeats : STANDING.topic;
+}
+
+export function standing(span: Span, cues: Cues): number {
+  const { clauses, before, after } = span;
+  const listsWeekdays =
+    ofType(clauses, "weekdays").length > 1 && ofType(clauses, "time").length === 1 && !has(clauses, "monthDays");
+  const repeats = repeatsFirmly(clauses) || has(clauses, "repeat") || listsWeekdays;
+  if (cues.reminder.test(before) || cues.reminderAfter?.test(after)) {
+    const saysWhen = repeats || isTimed(clauses) || has(clauses, "vague", "part") || clauses.some(isDate);
+    return saysWhen ? STANDING.leads : STANDING.topic;
+  }
+  const sentence = before.split(/[.!?。] /).at(-1) ?? "";
+  const isAsked = !cues.opening.test(before) && cues.question.test(sentence);
+  const isAttached = cues.topicAfter.test(after) && !(repeats && isTimed(clauses) && !/^[-_/.][a-z]/.test(after));
+  if (isAsked || isAttached || (isPast(clauses) && !(repeats && isTimed(clauses)))) return STANDING.topic;
+  if (repeats) return repeatStanding(span, cues);
+  return cues.topicBefore.test(before) ? STANDING.topic : oneOffStanding(span, sentence, cues);
+}
+
+function suppliesTime(main: Clause[], other: Clause[]): boolean {
+  if (
+    has(main, "time", "cron") ||
+    !other.every((clause) => isClock(clause) || has([clause], "zone", "and", "from", "between", "to"))
+  )
+    return false;
+  const isStep = ofType(main, "repeat").some(({ length }) => length.unit === "second");
+  const isElapsed = ofType(main, "delay").some(({ length }) => length.unit === "second");
+  return !isElapsed && isTimed(other) && isStep === has(other, "from", "between", "to");
+}
+
+/** True for the other half of a schedule that the request splits: "every day, summarize #ops at 9", "… until May 1". */
+export function completes({ clauses: main }: Span, span: Span, cues: Cues): boolean {
+  const { before, after } = span;
+  const other = meaningful(span.clauses);
+  if (cues.topicAfter.test(after) || cues.topicBefore.test(before) || isPast(other)) return false;
+  if (suppliesTime(main, other)) return true;
+  const isSetOff = NO_WORDS.test(after) || /^[,.]/.test(after) || cues.opening.test(before);
+  if (!isSetOff) return false;
+  if (other.every(({ type }) => type === "zone"))
+    return other.length > 0 && (span.clauses.length > 1 || /, ?$/.test(before));
+  const isDays = other[0]?.type === "each" && has(other, "weekdays") && !has(main, "weekdays") && !has(other, "time");
+  if (has(main, "each", "repeat", "rate", "cron")) {
+    const isBound =
+      has(other.slice(0, 1), "until", "start", "except", "count", "if") ||
+      has(other, "startsHere", "endsHere", "exceptThese");
+    return isBound || isDays || (other[0]?.type === "lasting" && /, ?$/.test(before));
+  }
+  const isComingDay =
+    other.every(isDate) &&
+    other.length > 0 &&
+    !has(other, "period") &&
+    (has(other, "monthDays") || !has(other, "months"));
+  return (
+    !main.some(isDate) &&
+    !has(other, "time") &&
+    (repeatsFirmly(other) || (isComingDay && !ofType(other, "day").some(({ offset }) => offset === 0)))
+  );
+}
