@@ -16,6 +16,7 @@ const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["discord"], () => import("./commands/discord.ts")],
   [["init"], () => import("./commands/init.ts")],
   [["pairing"], () => import("./commands/pairing.ts")],
+  [["suggest"], () => import("./commands/suggest.ts")],
 ];
 
 function addJsonFlag(command: Command): void {

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { suggestFromExport } from "../../src/promotion/export/suggestions.ts";
 import { readSchedule } from "../../src/scheduler/time/read-schedule.ts";
+import { freshHome } from "../support/profiles.ts";
+import { reprise, repriseJson } from "../support/program.ts";
 import { writeFolder, writeZip } from "./export-files.ts";
 import { paris } from "./paris.ts";
 
@@ -98,4 +100,15 @@ test("what is not an export is refused with the cause", async () => {
   await expect(suggest(place())).rejects.toThrow("there is no such file");
   await expect(suggest(folder)).rejects.toThrow("not a Slack export");
   await expect(suggest(join(folder, "notes.txt"))).rejects.toThrow("Give the zip that Slack exported");
+});
+
+test("the command prints evidence and a line to run, and progress apart from them", async () => {
+  const home = await freshHome();
+  const busyDay = Array(20_000).fill(post("U1", "03-04", "thanks"));
+  const zip = writeZip(place(), { ...files, "incidents/2027-03-04.json": busyDay });
+  const { stdout, stderr } = await reprise(home, ["suggest", zip]);
+  expect(stdout).toContain("Asked on 3 days by ana: weekdays, around 09:05 (Europe/Paris)");
+  expect(stdout).toContain("reprise automations add --name summarize-incidents");
+  expect(stderr).toMatch(/Read 20,\d+ messages/);
+  expect(await repriseJson(home, "suggest", zip)).toEqual(await suggest(zip));
 });

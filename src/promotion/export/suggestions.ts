@@ -46,7 +46,10 @@ function quoted(value: string): string {
 
 /** One line, with nothing that a terminal would act on. */
 function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
+  return text
+    .normalize()
+    .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ")
+    .trim();
 }
 
 /** An export holds all talk, not only requests. What asks for nothing counts only if it comes like clockwork. */

@@ -3,15 +3,16 @@ import type { Entry } from "./fillers.ts";
 /** Verbs that are often left unsaid: "post the summary" is "summarize". They differ from each other and from looking. */
 export const WEAK_ACTIONS: Entry[] = [
   [
-    "send sent post share forward deliver drop_in announce shoot",
-    "envoie envoyer envoi poste publie partage transmets transmettre",
-    "发 发送 发出 分享 转发 推送 发布",
+    "send sent submit submission hand_in turn_in post share forward deliver drop_in announce shoot",
+    "envoie envoyer envoi poste publie partage transmets transmettre soumettre",
+    "发 发送 发出 分享 转发 推送 发布 提交 交",
   ],
   [
     "write wrote draft compose prepare create generate make produce put_together write_up set_up setup spin_up compile whip_up",
     "redige ecris ecrire prepare cree creer genere brouillon",
     "写 起草 撰写 草拟 生成 创建 新建 准备 整理 建",
   ],
+  ["fill_in fill_out", "remplis remplir", "填写 填"],
   [
     "run ran execute trigger launch kick_off start begin fire_off perform",
     "lance execute demarre declenche",

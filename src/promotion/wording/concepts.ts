@@ -146,7 +146,6 @@ const BUSINESS: Entry[] = [
   ["timesheet time_sheet", "feuille_de_temps", "工时"],
   ["todo to_do_list", "", "待办"],
   ["team", "equipe", "团队"],
-  ["submit submission fill_in fill_out hand_in turn_in", "soumettre remplir", "填写 填 提交 交"],
   [
     "vacation pto time_off day_off days_off leave on_leave ooo out_of_office out_of_the_office away absent paid_time_off personal_days",
     "conge vacances absent absence",
