@@ -109,7 +109,7 @@ test("the shipped JSON Schema is current (update it with `npx vitest run test/wo
   await expect(`${JSON.stringify(workflowJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
     "../../schemas/workflow.schema.json",
   );
-  const validate = new Ajv().compile(workflowJsonSchema());
+  const validate = new Ajv({ allowUnionTypes: true }).compile(workflowJsonSchema());
   expect(validate(parse(readFileSync(REVIEW, "utf8")))).toBe(true);
   expect(validate({ steps: [{ id: "a", rnu: "x" }] })).toBe(false);
 });
