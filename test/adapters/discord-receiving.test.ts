@@ -146,6 +146,19 @@ describe("the gateway", () => {
     expect(standIn.gateway.logins).toHaveLength(1);
   });
 
+  test("gets through 503s, at the start and later, with one session", async () => {
+    const { standIn, state, ana, general, listen, received } = await start();
+    standIn.gateway.overloaded = 1;
+    await listen();
+    await expect.poll(() => state.problem).toBeNull();
+    standIn.gateway.overloaded = 2;
+    standIn.dropConnections();
+    await expect.poll(() => state.problem).toMatch(/cannot be reached/);
+    await standIn.say(ana, "back?", { in: general });
+    await received({ kind: "message", text: "back?" });
+    expect([standIn.gateway.live, standIn.gateway.logins.length, state.arrivals]).toEqual([1, 1, 1]);
+  });
+
   test("stays away once it is stopped in the middle of an outage", async () => {
     const { standIn, adapter, state, listen } = await start();
     await listen();

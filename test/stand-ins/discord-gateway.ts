@@ -14,6 +14,8 @@ export class DiscordGateway {
   /** The intents of each login. */
   readonly logins: number[] = [];
   resumes = 0;
+  /** How many of the next connections get a 503. */
+  overloaded = 0;
   private readonly sessions = new Map<string, Session>();
   private readonly server: WebSocketServer;
 
@@ -21,7 +23,10 @@ export class DiscordGateway {
     private readonly guild: Guild,
     private readonly rest: DiscordRest,
   ) {
-    this.server = new WebSocketServer({ server: rest.wire.http });
+    this.server = new WebSocketServer({
+      server: rest.wire.http,
+      verifyClient: (_, done) => done(this.overloaded-- <= 0, 503),
+    });
     this.server.on("connection", (socket) => {
       socket.on("error", () => {});
       socket.on("message", (data) => {

@@ -49,10 +49,11 @@ export class DiscordAdapter implements ChatAdapter {
 
   async listen(): Promise<void> {
     this.listener ??= this.firstListened().then((since) => new Listener(this.host, this.client, this.channels, since));
-    await this.listener.catch((error: unknown) => {
+    const listener = await this.listener.catch((error: unknown) => {
       this.listener = undefined;
       throw error;
     });
+    await listener.attempted;
   }
 
   async stopListening(): Promise<void> {

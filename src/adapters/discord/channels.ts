@@ -11,6 +11,7 @@ export interface Channel {
   guild_id?: string;
   parent_id?: string | null;
   last_message_id?: string | null;
+  message_count?: number;
   permission_overwrites?: APIOverwrite[];
   recipients?: { id: string; username: string }[];
   thread_metadata?: { locked?: boolean };

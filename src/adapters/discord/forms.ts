@@ -1,6 +1,7 @@
 import { type APIModalInteractionResponseCallbackData, ComponentType, TextInputStyle } from "discord.js";
 import type { Form, FormField } from "../../core/message.ts";
-import { OPTIONS_A_SELECT, shorten } from "./render.ts";
+import { shorten } from "../../core/text.ts";
+import { OPTIONS_A_SELECT } from "./render.ts";
 
 const MAX_FIELDS = 5;
 const MAX_INPUT = 4000;

@@ -24,7 +24,7 @@ export class Gateway {
   private failures = 0;
 
   constructor(
-    private readonly host: AdapterHost,
+    private readonly host: Pick<AdapterHost, "log" | "report">,
     private readonly rest: DiscordClient,
     private readonly dispatch: (event: GatewayDispatchPayload) => void,
     private readonly stop: AbortSignal,

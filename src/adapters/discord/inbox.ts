@@ -141,6 +141,8 @@ export class Inbox {
     const addressed = mentioned || isDirect(channel) || message.referenced_message?.author.id === me.id;
     if (message.author.id === me.id || (!addressed && !replyTo) || (!mentioned && !words.trim())) return false;
     await learnMentioned(words, this.channels);
+    // Where results go depends on whether a thread is in a forum.
+    if (isThread(channel)) await this.channels.get(channel.parent_id);
     await this.host.receive({
       kind: "message",
       key: `discord:${message.id}`,
@@ -166,7 +168,7 @@ export class Inbox {
         } catch (error) {
           this.host.log.error({ channel: id, cause: messageOf(error) }, "Could not store a Discord message");
           // A payload that cannot be read will not read any better later.
-          if (error instanceof TypeError) return;
+          if (error instanceof TypeError || error instanceof SyntaxError) return;
           await pause(backoffMs(failures), this.stop);
         }
       }

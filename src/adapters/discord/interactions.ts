@@ -12,12 +12,13 @@ import {
 import type { InboundClick } from "../../core/inbound.ts";
 import { FORM_ACTION, type Message, note, say } from "../../core/message.ts";
 import { type PersonId, personId } from "../../core/places.ts";
+import { shorten } from "../../core/text.ts";
 import type { AdapterHost } from "../adapter.ts";
 import { type Channel, type Channels, placeOf } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
 import { modalOf, type Submitted, valuesOf } from "./forms.ts";
 import { type Named, readable } from "./messages.ts";
-import { render, shorten } from "./render.ts";
+import { render } from "./render.ts";
 
 export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
   {

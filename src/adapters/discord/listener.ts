@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { GatewayDispatchEvents as Event, type GatewayDispatchPayload, Routes } from "discord.js";
 import { messageOf } from "../../core/errors.ts";
 import type { AdapterHost } from "../adapter.ts";
@@ -9,6 +10,8 @@ import { COMMANDS, type Interaction, Interactions } from "./interactions.ts";
 
 /** One spell of listening: hands each gateway event to the part that stores it. */
 export class Listener {
+  /** Resolves when the first attempt to connect has worked or failed, and been reported. */
+  readonly attempted: Promise<unknown>;
   private readonly stopping = new AbortController();
   private readonly inbox: Inbox;
   private readonly interactions: Interactions;
@@ -29,7 +32,13 @@ export class Listener {
         host.log.warn({ event: event.t, cause: messageOf(error) }, "Could not finish with a Discord event");
       });
     };
-    this.done = new Gateway(host, client, dispatch, stop).run();
+    const reported = new EventEmitter();
+    const report = (problem: string | null): void => {
+      host.report(problem);
+      reported.emit("state");
+    };
+    this.done = new Gateway({ log: host.log, report }, client, dispatch, stop).run();
+    this.attempted = Promise.race([once(reported, "state"), this.done]);
   }
 
   async stop(): Promise<void> {

@@ -60,9 +60,7 @@ export class Reader {
         author: personId("discord", message.author.id),
         authorName: nameOf(message.author),
         text: readable(wordsOf(message), message.mentions ?? [], this.channels).text,
-        replies:
-          (message.thread && "message_count" in message.thread ? (message.thread.message_count ?? 0) : 0) +
-          (replies.get(message.id) ?? 0),
+        replies: ((message.thread as Channel | undefined)?.message_count ?? 0) + (replies.get(message.id) ?? 0),
         reactions: (message.reactions ?? []).reduce((sum, { count }) => sum + count, 0),
         own: message.author.id === me.id,
         link: messageLink({ ...channel, id: message.channel_id ?? channel.id }, message.id),

@@ -1,6 +1,7 @@
 import type { APIActionRowComponent, APIComponentInMessageActionRow } from "discord.js";
 import { type Block, type Button, type Message, type Span, spanText } from "../../core/message.ts";
 import { platformOf, userIdOf } from "../../core/places.ts";
+import { shorten } from "../../core/text.ts";
 
 const MAX_CONTENT = 2000;
 const MAX_ROWS = 5;
@@ -21,12 +22,6 @@ export interface Rendered {
   components: Row[];
   allowed_mentions: { parse: []; users: string[]; replied_user: false };
   flags: number;
-}
-
-/** Discord counts these limits in characters. */
-export function shorten(text: string, limit: number): string {
-  const characters = [...text];
-  return characters.length <= limit ? text : `${characters.slice(0, limit - 1).join("")}…`;
 }
 
 /** Discord reads no markup inside a URL, and a backslash there would become part of the address. */
@@ -60,7 +55,8 @@ function markup(span: Span): string {
     return span.code.includes("`") ? `\`\` ${apart(span.code)} \`\`` : span.code && `\`${span.code}\``;
   if ("link" in span) return link(span.link, span.label);
   if ("person" in span && platformOf(span.person) === "discord") return `<@${userIdOf(span.person)}>`;
-  if ("channel" in span && span.channel.platform === "discord") return `<#${span.channel.channel}>`;
+  if ("channel" in span && span.channel.platform === "discord")
+    return `<#${span.channel.thread ?? span.channel.channel}>`;
   return escapeInline(spanText(span));
 }
 

@@ -4,12 +4,13 @@ import type { Outbound } from "../../core/inbound.ts";
 import { sha256 } from "../../core/json.ts";
 import { channelKey, type MessageRef, type Place, topLevel } from "../../core/places.ts";
 import { type Receipt, SEND_TIMEOUT_MS, type SendResult } from "../../core/sending.ts";
+import { shorten } from "../../core/text.ts";
 import { CallFailed, failedWith, repeatable, sending, wasRefused } from "../refusal.ts";
 import { type Channel, type Channels, idOf, isDirect, isThread, messageLink } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
 import { readHandle } from "./interactions.ts";
 import { learnMentioned, readable } from "./messages.ts";
-import { type Rendered, render, shorten } from "./render.ts";
+import { type Rendered, render } from "./render.ts";
 
 /** An interaction's token lasts 15 minutes. */
 const FOLLOW_UP_MS = 14 * MINUTE;

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import { SECOND } from "../../core/clock.ts";
+import { MINUTE, SECOND } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import { sha256 } from "../../core/json.ts";
 import type { AdapterHost } from "../adapter.ts";
@@ -70,9 +70,10 @@ export class Listener {
         // The first poll does not wait, so that a recovery shows at once.
         else await this.poll(well ? POLL_SECONDS : 0, stop);
         if (!well) this.host.report(null);
-        if (this.webhook) return;
         well = true;
         failures = 0;
+        // Setting it again is how a revoked token, or a webhook that something else removed, comes to light.
+        if (this.webhook) await pause(MINUTE, stop);
       } catch (error) {
         if (stop.aborted) return;
         well = false;
