@@ -113,7 +113,7 @@ test("each LOBSTER_STATE_DIR has its own saved state", async () => {
 test("people get plain output, and errors on standard error", async () => {
   const home = await freshHome();
   const table = await reprise(home, ["run", `exec --json echo '[{"id":1,"name":"Ana"}]' | table`]);
-  expect(table.stdout).toBe("id  name\n--  ----\n1   Ana\n");
+  expect(table.stdout).toBe("id   name\n---  ----\n1    Ana \n");
   expect(await reprise(home, ["run", "exec echo 'open"])).toMatchObject({
     code: 2,
     stdout: "",

@@ -92,10 +92,20 @@ test("output names the step, and literal leaves a line alone", async () => {
   expect((await desk.start({ output: "a", steps }, { args: { x: "arg" } })).output).toEqual(["sh\n"]);
 });
 
+test("in a step, a final json or table is the step's text", async () => {
+  const desk = await openDesk();
+  const steps = [
+    { id: "a", pipeline: "json", stdin: [{ n: 1 }] },
+    { id: "b", pipeline: "table", stdin: "$a.json" },
+    { id: "c", run: "cat", stdin: "$a.json $b.stdout" },
+  ];
+  expect((await desk.start({ steps })).output).toEqual(['[{"n":1}] n  \n---\n1  \n']);
+});
+
 test("a failure names its step and what the command said", async () => {
   const desk = await openDesk();
   const { error } = await desk.file("steps: [{id: a, run: 'true'}, {id: b, run: 'echo no disk >&2; exit 4'}]");
-  expect(error.message).toBe('Step "b": The command exited with code 4: no disk');
+  expect(error.message).toBe("Step 'b': workflow command failed (4): no disk");
 });
 
 test("retry stops at max, and a bad argument gets one try", async () => {
@@ -118,7 +128,7 @@ test("S04: a timed-out attempt is dead before the next one starts", async () => 
   const { error } = await desk.start({
     steps: [{ id: "slow", run, timeout_ms: 1000, retry: { max: 2, delay_ms: 0 } }],
   });
-  expect(error.message).toMatch(/Timed out after 1000 ms/);
+  expect(error.message).toMatch(/timed out after 1000ms/);
   const beats = desk.read("beats").trim().split("\n");
   expect(beats.filter((id, at) => id !== beats[at - 1])).toHaveLength(2);
   expect(desk.home.tallied()).toBe(0);

@@ -27,7 +27,7 @@ export const exec: PipelineCommand = {
     const encode = ENCODINGS.get(stage.text("stdin")?.toLowerCase() ?? "");
     if (stage.text("stdin") && !encode) throw stage.mistake("--stdin takes raw, json or jsonl", "--stdin jsonl cat");
     return async (items, { site }) => {
-      const stdout = await runCommand(site, command, encode?.(items));
+      const stdout = await runCommand(site, "exec", command, encode?.(items));
       if (stdout === null) return { items: [], skipped: true };
       return { items: stage.isOn("json") ? jsonItems(stdout) : stdout.split(/\r?\n/).filter(Boolean) };
     };

@@ -3,7 +3,7 @@ import { isRecord, type Json, type JsonObject } from "../../core/json.ts";
 import { code } from "../../core/message.ts";
 import type { FilledText } from "../shell/filled-text.ts";
 import { asText, fieldOf } from "./items.ts";
-import type { PipelineCommand, Stage } from "./stage.ts";
+import type { PipelineCommand, Stage, StageWork } from "./stage.ts";
 import { compileTemplate, type Render } from "./template.ts";
 import { readTextFile } from "./text-file.ts";
 
@@ -41,8 +41,8 @@ export const template: PipelineCommand = {
       const render = compileTemplate(writtenTemplate(stage));
       return (items) => items.map(render);
     }
-    return async (items, { site, templates }) => {
-      const read = (): Promise<string> => readTextFile(resolve(site.cwd, file));
+    return async (items, { site, folder, templates }) => {
+      const read = (): Promise<string> => readTextFile(resolve(folder, file));
       const embedded = Object.hasOwn(templates, file) ? templates[file] : undefined;
       const text = embedded ?? (await site.run.step(site.key, { label: `Read ${file}`, repeatable: true }, read));
       return { items: items.map(compileTemplate([text])) };
@@ -50,16 +50,17 @@ export const template: PipelineCommand = {
   },
 };
 
-/** These two pass their items on, and set how they look if they are the last stage. */
-export const json: PipelineCommand = {
-  flags: {},
-  prepare: () => async (items) => ({ items, message: { blocks: [code(JSON.stringify(items, null, 2))] } }),
-};
+export const json = renderer((items) => JSON.stringify(items, null, 2));
+export const table = renderer(tableOf);
 
-export const table: PipelineCommand = {
-  flags: {},
-  prepare: () => async (items) => ({ items, message: { blocks: [code(tableOf(items))] } }),
-};
+/** Passes its items on, and sets how they look if it is the last stage. */
+function renderer(render: (items: Json[]) => string): PipelineCommand {
+  const work: StageWork = async (items) => {
+    const text = render(items);
+    return { items, printed: `${text}\n`, message: { blocks: [code(text)] } };
+  };
+  return { flags: {}, prepare: () => work };
+}
 
 function writtenTemplate(stage: Stage): FilledText {
   const text = stage.value("text") ?? stage.words.flatMap((word, index) => (index > 0 ? [" ", ...word] : word));
@@ -82,7 +83,8 @@ function assign(item: Json, wrap: string | undefined, assignments: { name: strin
   return fields;
 }
 
-const MAX_COLUMN_WIDTH = 80;
+const NARROWEST_COLUMN = 3;
+const WIDEST_COLUMN = 200;
 const COLUMN_SAMPLE = 20;
 
 export function tableOf(items: Json[]): string {
@@ -90,18 +92,11 @@ export function tableOf(items: Json[]): string {
   if (!items.every(isRecord)) return items.map(asText).join("\n");
   const columns = [...new Set(items.slice(0, COLUMN_SAMPLE).flatMap((item) => Object.keys(item as JsonObject)))];
   const rows = items.map((item) => columns.map((column) => asText(fieldOf(item, column)).replaceAll("\n", " ")));
-  const widths = columns.map((column, at) =>
-    Math.min(
-      MAX_COLUMN_WIDTH,
-      rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), column.length),
-    ),
-  );
+  const widths = columns.map((column, at) => {
+    const widest = rows.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), column.length);
+    return Math.min(WIDEST_COLUMN, Math.max(NARROWEST_COLUMN, widest));
+  });
   return [columns, widths.map((width) => "-".repeat(width)), ...rows]
-    .map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
+    .map((row) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  "))
     .join("\n");
 }

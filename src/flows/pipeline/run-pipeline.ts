@@ -56,7 +56,7 @@ export async function runPipeline(text: string, input: Json[], context: Pipeline
   let result: StageResult = { items: input };
   for (const [index, work] of stages.entries()) {
     const site = { ...context.site, key: `${context.site.key}/${index + 1}` };
-    const done = await work(result.items, { site, templates: context.templates });
+    const done = await work(result.items, { ...context, site });
     const next = Array.isArray(done) ? { items: done } : done;
     // A shadow run goes on, to show the later effects too.
     result = result.skipped ? { ...next, skipped: true } : next;

@@ -1,5 +1,5 @@
 import type { Json } from "../../core/json.ts";
-import { coerced, valueAt } from "./items.ts";
+import { coerced, fieldOf, valueAt } from "./items.ts";
 import type { PipelineCommand } from "./stage.ts";
 
 type Value = Json | undefined;
@@ -19,15 +19,15 @@ export const where: PipelineCommand = {
     const [, path, sign, written] = TEST.exec(first) ?? TEST.exec([first, ...rest].join(" ")) ?? [];
     if (!path || !sign || !written) throw stage.mistake("needs a field, a comparison and a value", "cost>=20");
     const wanted = constantOf(written);
-    return (items) => items.filter((item) => looselyCompare(valueAt(item, path), sign, wanted));
+    return (items) => items.filter((item) => looselyCompare(path.split(".").reduce(memberOf, item), sign, wanted));
   },
 };
 
 export const head: PipelineCommand = {
   flags: { n: "value" },
   prepare(stage) {
-    const written = stage.text("n") ?? stage.texts().at(-1)?.replace(/^-n?/, "") ?? "10";
-    const count = Number(written);
+    const written = stage.text("n") ?? stage.texts().at(-1)?.replace(/^-n?/, "") ?? (stage.flags.has("n") ? "" : "10");
+    const count = written.trim() === "" ? Number.NaN : Number(written);
     if (!Number.isFinite(count) || count < 0) throw stage.mistake(`needs a count, not "${written}"`, "--n 5");
     return (items) => items.slice(0, Math.ceil(count));
   },
@@ -76,6 +76,11 @@ function groups(items: Json[], path: string): { key: Value; items: Json[] }[] {
     found.set(identity, group);
   }
   return [...found.values()];
+}
+
+/** Unlike a template, `where` sees no fields in a string. */
+function memberOf(value: Value, name: string): Value {
+  return typeof value === "object" ? fieldOf(value, name) : undefined;
 }
 
 function constantOf(written: string): Json {

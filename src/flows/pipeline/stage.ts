@@ -12,12 +12,16 @@ export type Flags = Readonly<Record<string, "switch" | "value">>;
 
 export interface StageContext {
   site: Site;
+  /** Where the path of a `template --file` starts. */
+  folder: string;
   /** The text of each `template --file` that was read with the workflow. */
   templates: Readonly<Record<string, string>>;
 }
 
 export interface StageResult {
   items: Json[];
+  /** How `json` or `table` laid the items out. */
+  printed?: string;
   message?: Message;
   halt?: string;
   /** A shadow run left the stage out, so the later ones have nothing to work on. */

@@ -21,9 +21,15 @@ export interface Site {
 }
 
 const MAX_LABEL_CHARS = 300;
+const MAX_SAID_CHARS = 1500;
 
 /** Runs a command as one recorded step and returns what it printed, or null if a shadow run left it out. */
-export async function runCommand(site: Site, command: Command, stdin?: string): Promise<string | null> {
+export async function runCommand(
+  site: Site,
+  kind: "workflow command" | "exec",
+  command: Command,
+  stdin?: string,
+): Promise<string | null> {
   const { run, key, cwd, signal } = site;
   const label = ("line" in command ? textOf(command.line) : command.argv.join(" ")).trim().slice(0, MAX_LABEL_CHARS);
   if (run.flow.shadow && !site.readOnly) {
@@ -35,7 +41,7 @@ export async function runCommand(site: Site, command: Command, stdin?: string): 
     const ids = { REPRISE_OPERATION_ID: run.flow.operationId, REPRISE_FLOW_ID: run.flow.id };
     const env = childEnvironment({ ...site.env, ...values, ...ids });
     const finished = await runProcess({ argv, cwd, env, stdin, signal });
-    if (finished.code !== 0) throw new Error(failureOf(finished));
+    if (finished.code !== 0) throw new Error(failureOf(finished, kind, label));
     return finished.stdout;
   });
 }
@@ -47,8 +53,8 @@ function invocationOf(command: Command): { argv: string[]; values: Record<string
   return { argv: [process.env.LOBSTER_SHELL || "/bin/sh", "-c", script.text], values: script.env };
 }
 
-function failureOf({ code, signal, stdout, stderr }: Finished): string {
-  const said = stderr.trim() || stdout.trim().slice(-1000);
-  const ending = code === null ? `was ended by ${signal}` : `exited with code ${code}`;
-  return said ? `The command ${ending}: ${said}` : `The command ${ending}.`;
+/** In Lobster's form, since workflows test `$id.errorMessage`. */
+function failureOf({ code, signal, stdout, stderr }: Finished, kind: string, label: string): string {
+  const said = (stderr.trim() || stdout.trim()).slice(-MAX_SAID_CHARS);
+  return `${kind} failed (${code ?? signal}): ${said || label}`;
 }

@@ -65,11 +65,12 @@ function delayAfter(tries: number, { backoff, delay_ms = 1000, max_delay_ms = 30
  */
 export async function withTimeout<T>(
   scope: Scope,
+  what: string,
   ms: number | undefined,
   work: (scope: Scope) => Promise<T>,
 ): Promise<T> {
   if (ms === undefined) return work(scope);
-  const { inner, cutOff } = withCutoff(scope, `Timed out after ${ms} ms (${scope.key}).`);
+  const { inner, cutOff } = withCutoff(scope, `${what} timed out after ${ms}ms`);
   const timer = setTimeout(cutOff, ms);
   try {
     return await work(inner);

@@ -73,7 +73,7 @@ async function runStep(step: Step, outer: Scope): Promise<StepResult> {
 async function attemptWork(step: Step, scope: Scope): Promise<StepResult> {
   try {
     return await withRetry(scope, step.retry ?? {}, (key) =>
-      withTimeout({ ...scope, key }, step.timeout_ms, (timed) => doWork(step, timed)),
+      withTimeout({ ...scope, key }, `Step '${step.id}'`, step.timeout_ms, (timed) => doWork(step, timed)),
     );
   } catch (error) {
     if (mustUnwind(error, scope.run) || isCutoff(error, scope)) throw error;
@@ -85,14 +85,15 @@ async function attemptWork(step: Step, scope: Scope): Promise<StepResult> {
 
 function doWork(step: Step, scope: Scope): Promise<StepResult> {
   if (step.for_each !== undefined) return runForEach(step, step.for_each, scope, runSteps);
-  if (step.parallel) return runParallel(step.parallel, scope, runSteps);
+  if (step.parallel) return runParallel(step.id, step.parallel, scope, runSteps);
   if (step.workflow !== undefined) return runSubWorkflow(step, step.workflow, scope, runWorkflow);
   return runSimpleStep(step, scope);
 }
 
 /** A copy of the same class, since the class decides the flow's outcome and branches may share one error. */
 function naming(step: Step, error: unknown): unknown {
-  if (!(error instanceof Error) || error instanceof DOMException) return error;
-  const named = Object.assign(new Error(`Step "${step.id}": ${error.message}`, { cause: error }), error);
+  if (!(error instanceof Error) || error instanceof DOMException || error.message.startsWith(`Step '${step.id}'`))
+    return error;
+  const named = Object.assign(new Error(`Step '${step.id}': ${error.message}`, { cause: error }), error);
   return Object.setPrototypeOf(named, Object.getPrototypeOf(error));
 }

@@ -8,14 +8,19 @@ type Parallel = NonNullable<Step["parallel"]>;
 type Branch = [id: string, result: StepResult];
 type StartBranches = (scope: Scope) => Promise<Branch>[];
 
-export async function runParallel(parallel: Parallel, scope: Scope, runSteps: RunSteps): Promise<StepResult> {
+export async function runParallel(
+  stepId: string,
+  parallel: Parallel,
+  scope: Scope,
+  runSteps: RunSteps,
+): Promise<StepResult> {
   const start: StartBranches = (inner) =>
     parallel.branches.map(async (branch): Promise<Branch> => {
       const results = new Map(scope.results);
       await runSteps([branch], { ...inner, results });
       return [branch.id, results.get(branch.id) ?? {}];
     });
-  const branches = await withTimeout(scope, parallel.timeout_ms, (timed) =>
+  const branches = await withTimeout(scope, `Parallel step ${stepId}`, parallel.timeout_ms, (timed) =>
     parallel.wait === "any" ? recordedRace(start, timed) : all(start(timed), timed),
   );
 
@@ -40,7 +45,10 @@ function recordedRace(start: StartBranches, scope: Scope): Promise<Branch[]> {
   return scope.run.step(`${scope.key}#winner`, options, () => race(start, scope));
 }
 
-/** As in Lobster, the first branch to end decides, even if it fails. One that is skipped or waiting has not ended. */
+/**
+ * As in Lobster, the first branch to end decides, even if it fails.
+ * One that is skipped, waits, or fails under `on_error` does not.
+ */
 async function race(start: StartBranches, scope: Scope): Promise<Branch[]> {
   const { inner, cutOff } = withCutoff(scope, `Another branch finished first (${scope.key}).`);
   const running = start(inner);
@@ -48,7 +56,7 @@ async function race(start: StartBranches, scope: Scope): Promise<Branch[]> {
   await Promise.all(
     running.map(async (branch) => {
       const ended = await branch.then(
-        ([, result]) => !result.skipped,
+        ([, result]) => !result.skipped && !result.error,
         (error: unknown) => !mustUnwind(error, scope.run),
       );
       if (!ended) return;

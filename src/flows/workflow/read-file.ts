@@ -82,10 +82,8 @@ export async function embedTemplates(workflow: Workflow): Promise<Workflow> {
   const steps = [...allSteps(workflow.steps, [])].map(({ step }) => step);
   const { folder = "", file, templates: known } = workflow.source ?? {};
   const templates = new Map(Object.entries(known ?? {}));
-  // With a `cwd` on some step, one name could mean several files.
-  const names = steps.some((step) => step.cwd !== undefined) ? [] : steps.flatMap(templateFiles);
-  for (const name of names.filter((one) => !templates.has(one))) {
-    const folders = [resolve(folder, workflow.cwd ?? ""), ...(file ? [dirname(file)] : [])];
+  const folders = file === undefined ? [folder] : [folder, dirname(file)];
+  for (const name of steps.flatMap(templateFiles).filter((one) => !templates.has(one))) {
     const texts = await Promise.all(folders.map((start) => readTextFile(resolve(start, name)).catch(() => undefined)));
     const text = texts.find((one) => one !== undefined);
     if (text !== undefined) templates.set(name, text);

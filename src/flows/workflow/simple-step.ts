@@ -21,20 +21,22 @@ export async function runSimpleStep(step: Step, scope: Scope): Promise<StepResul
   if (step.pipeline === undefined) return resultOfValue(stdin);
 
   const templates = scope.workflow.source?.templates ?? {};
-  const { items, ...rest } = await runPipeline(step.pipeline, asItems(stdin), {
+  const { items, printed, ...rest } = await runPipeline(step.pipeline, asItems(stdin), {
     site: scope,
     actions: scope.actions,
+    folder: scope.folder,
     templates,
     fill: filled,
     callAction,
   });
   const stdout = items.every((item) => typeof item === "string") ? asLines(items) : asText(asValue(items));
   if (step.literal) return { stdout, json: items, ...rest };
+  if (printed !== undefined) return { ...resultOfText(printed), ...rest };
   return { stdout, json: items.length > 0 ? asValue(items) : undefined, ...rest };
 }
 
 async function commandResult(scope: Scope, command: Command, stdin: Json | undefined): Promise<StepResult> {
-  const stdout = await runCommand(scope, command, asText(stdin));
+  const stdout = await runCommand(scope, "workflow command", command, asText(stdin));
   return stdout === null ? { skipped: true } : resultOfText(stdout);
 }
 
