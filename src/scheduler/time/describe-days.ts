@@ -1,4 +1,4 @@
-import { WORKWEEK } from "./civil.ts";
+import { range, WORKWEEK } from "./civil.ts";
 import { namesDaysOfMonth } from "./day-rule.ts";
 import type { Language } from "./language.ts";
 import { listOf, monthName, weekdayName } from "./names.ts";
@@ -92,7 +92,12 @@ function chinese(rule: DayRule, { inMonth, weekdays, months, isWorkweek }: Piece
   return `${every ? `${every}的` : months ? "每年" : "每月"}${months}${inMonth}${condition}`;
 }
 
-export function describeDays(rule: DayRule, lang: Language): string {
+export function describeDays(rule: DayRule, lang: Language, mayExcept = false): string {
   const days = { ...rule, weekdays: rule.weekdays?.length === 7 ? undefined : rule.weekdays };
+  const dayOff = range(0, 6).find((weekday) => days.weekdays?.length === 6 && !days.weekdays.includes(weekday));
+  if (dayOff !== undefined && !namesDaysOfMonth(days) && !days.months && !days.interval && mayExcept) {
+    const name = weekdayName(dayOff, lang);
+    return { en: `every day except ${name}`, fr: `chaque jour sauf le ${name}`, zh: `每天（${name}除外）` }[lang];
+  }
   return { en: english, fr: french, zh: chinese }[lang](days, piecesOf(days, lang));
 }

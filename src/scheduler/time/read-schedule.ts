@@ -2,7 +2,7 @@ import { describeSchedule } from "./describe.ts";
 import { formatInstant } from "./instants.ts";
 import { type Language, languageOf } from "./language.ts";
 import type { Schedule } from "./schedule.ts";
-import { amend, chosenBy, standsAlone } from "./words/amend.ts";
+import { amend, chosenBy, standsAlone, withAnswer, withBound } from "./words/amend.ts";
 import { has, ofType } from "./words/clause.ts";
 import { type Located, locate } from "./words/locate.ts";
 import { boundAt, type Here, later } from "./words/moments.ts";
@@ -22,6 +22,8 @@ export type Extracted = ({ schedule: Schedule; needsZone: boolean } | { ask: str
 };
 
 type Understood = { phrase: Phrase; outcome: Schedule | Unclear };
+
+const SHIFT = /\b(?:later|earlier|sooner|plus tard|plus t[oô]t)\b|提前|推迟|延后/i;
 
 function hereOf({ now, tz }: At): Here {
   return { now: now.getTime(), tz: checkZone(tz) };
@@ -76,17 +78,13 @@ function answered(previous: Understood, answer: string, here: Here): Understood 
   const { phrase, outcome } = previous;
   const asked = outcome instanceof Unclear ? outcome : undefined;
   const choice = asked && chosenBy(answer, asked);
-  if (choice)
-    return { phrase: { ...phrase, ...choice }, outcome: attempt(() => resolve({ ...phrase, ...choice }, here)) };
-  const found = locate(answer.replace(/(?<=the \w+) one\b/i, ""), true);
-  if (!found) return previous;
-  const startsOver = ["stray", "conflict", "unsupported", "cron", "never"].includes(asked?.problem ?? "");
-  return understand(found, here, (change) => {
-    const isWhole = standsAlone(change) && asked?.problem !== "end";
-    if (isWhole) return { ...change, tz: change.tz ?? phrase.tz };
-    const kept = startsOver ? { ...phrase, except: [], cron: undefined } : phrase;
-    return amend(kept, change, asked?.problem);
-  });
+  if (choice) {
+    const chosen = asked.bound ? withBound(phrase, asked.bound, choice) : { ...phrase, ...choice };
+    return { phrase: chosen, outcome: attempt(() => resolve(chosen, here)) };
+  }
+  // "The morning one" is not one o'clock.
+  const found = locate(answer.replace(/(?<=the \w{1,12}) one\b/i, ""), true);
+  return found ? understand(found, here, (change) => withAnswer(phrase, change, asked)) : previous;
 }
 
 /** Continues a request with the answer to its question. After further questions, pass all the answers in order. */
@@ -101,6 +99,8 @@ export function continueSchedule(original: string, answer: string | string[], at
 export function changeSchedule(current: Schedule, text: string, at: At): Reading {
   const here = { now: at.now.getTime(), tz: current.tz };
   const found = locate(text, true);
+  // "An hour later" may count from now or from the current time of the schedule.
+  if (SHIFT.test(text)) return { ask: new Unclear("time").question(languageOf(text)) };
   const old = phraseOf(locate(describeSchedule(current), true)?.clauses ?? []);
   const changed = understand(found, here, (change) => (standsAlone(change) ? change : amend(old, change)));
   return reading(changed, found?.lang ?? languageOf(text));

@@ -1,12 +1,17 @@
-import { has, ofType } from "./clause.ts";
+import { has, isClock, isDate, ofType } from "./clause.ts";
 import type { Phrase } from "./phrase.ts";
 import type { Problem, Unclear } from "./question.ts";
 import { isRecurring } from "./resolve.ts";
+import { monthDays } from "./rule.ts";
 
 const FIRST =
   /^(?:the )?(?:first|former|earlier|1st|start|beginning)(?: one)?$|^this (?:one|week)$|^(?:le |la )?premi[eè]re?$|^cette semaine$|^第一个|^前者|^前一个/;
 const SECOND =
   /^(?:the )?(?:second|latter|later|2nd|end|last)(?: one)?$|^next week$|^(?:le |la )?(?:deuxi[eè]me|seconde?)$|^la semaine prochaine$|^第二个|^后者|^后一个/;
+
+const ABOUT_A_DAY: (Problem | undefined)[] = ["day", "whichDay", "noSuchDay", "wrongWeekday", "end"];
+/** After these, what was excepted is no longer wanted. */
+const SPOILT: (Problem | undefined)[] = ["stray", "conflict", "unsupported", "cron", "never"];
 
 /** The reading that an answer such as "the second one" picks, when the question offered two. */
 export function chosenBy(answer: string, { choices }: Unclear): Partial<Phrase> | undefined {
@@ -97,7 +102,6 @@ function amendedDays(old: Phrase, change: Phrase, problem: Problem | undefined):
 
 /** The old phrase with whatever the new one gives put in its place. `problem` is what the person was asked about. */
 export function amend(old: Phrase, change: Phrase, problem?: Problem): Phrase {
-  if (problem === "end" && !change.end) return { ...old, end: [...change.dates, ...change.clock] };
   const { start, end, lasting, count, tz } = change;
   const ending = end || lasting || count !== undefined ? { end, lasting, count } : {};
   const amended = { ...old, ...amendedDays(old, change, problem), ...amendedClock(old, change, problem), ...ending };
@@ -119,4 +123,26 @@ export function standsAlone(phrase: Phrase): boolean {
     has(phrase.dates, "day", "period", "year") || (has(phrase.dates, "months") && has(phrase.dates, "monthDays"));
   const hasDays = phrase.dates.length > 0 || phrase.repeat?.length.unit === "day" || has(phrase.clock, "part");
   return has(phrase.clock, "time") && (isDated || (phrase.repeats && hasDays));
+}
+
+/** What the phrase becomes, given the answer to a question about it. */
+export function withAnswer(old: Phrase, answer: Phrase, asked: Unclear | undefined): Phrase {
+  const problem = asked?.problem;
+  const [number, other] = ofType(answer.clock, "time");
+  // To "which day?", a bare 15 is the 15th.
+  const isDayNumber = ABOUT_A_DAY.includes(problem) && number?.bare && !other && answer.dates.length === 0;
+  const change = isDayNumber ? { ...answer, clock: [], dates: [monthDays([number.hour])] } : answer;
+  if (asked?.bound && !change.repeats && !change.start && !change.end && !change.lasting && !change.count) {
+    return withBound(old, asked.bound, change);
+  }
+  if (standsAlone(change)) return { ...change, tz: change.tz ?? old.tz };
+  return amend(SPOILT.includes(problem) ? { ...old, except: [], cron: undefined } : old, change, problem);
+}
+
+export function withBound(old: Phrase, bound: "start" | "end", { dates = [], clock = [] }: Partial<Phrase>): Phrase {
+  const was = old[bound] ?? [];
+  // "The 30th" completes "until June".
+  const month = has(dates, "monthDays") && !has(dates, "months") ? ofType(was, "months") : [];
+  const times = has(clock, "time") ? clock.filter(isClock) : [...clock, ...was.filter(isClock)];
+  return { ...old, [bound]: [...month, ...(dates.length > 0 ? dates : was.filter(isDate)), ...times] };
 }

@@ -99,7 +99,7 @@ const times: Rule[] = [
 const days: Rule[] = [
   ["(大?[前后]|[昨今明])[天日]", (which) => [day(DAY_OFFSETS[which] ?? 0)]],
   [
-    "([昨今明])(?:(早上?|晨)|晚上?|夜)",
+    "([昨今明])(?:(早上?|晨)|(?:晚上?|夜)(?:凌晨)?)",
     (which, early) => [day(DAY_OFFSETS[which] ?? 0), part(early ? "morning" : "night")],
   ],
   [WEEKDAYS, (run) => [weekdays(weekdaysIn(run))]],
@@ -146,13 +146,15 @@ const repeats: Rule[] = [
 ];
 
 const bounds: Rule[] = [
-  [`(?:再?过)?(${LENGTH})[以之]?后`, (text) => measured("delay", length(text))],
+  [`(?<!月)(?:再?过)?(${LENGTH})[以之]?后`, (text) => measured("delay", length(text))],
   [`再?过(${LENGTH})`, (text) => measured("delay", length(text))],
-  [`(${LENGTH})[以之]?前`, (text) => measured("delay", length(text), -1)],
+  [`(?<!月)(${LENGTH})[以之]?前`, (text) => measured("delay", length(text), -1)],
   [`(?:接下来|未来|今后|随后|连续|持续|为期|1?共)的?(${LENGTH})[内里]?`, (text) => measured("lasting", length(text))],
+  // In 每小时一次 the "once" adds nothing.
+  means("1次", "filler"),
   [
     re`(?:总共|1?共计?|重复|连续)?(?:执行|运行|提醒)?(\d{1,6})[次遍](?:后(?:停止|结束))?`,
-    (count) => [count === "1" ? { type: "once" } : { type: "count", count: Number(count) }],
+    (count) => [{ type: "count", count: Number(count) }],
   ],
   [
     re`(?:接下来|未来|连续)的?(\d{1,4})个(?:${WEEKDAYS}|工作日)`,
@@ -178,9 +180,12 @@ const bounds: Rule[] = [
     `过?1?[会阵][儿子]后?|[过等待]1?会儿?|稍后|晚些时候|晚1?点(?!\\d)|回头|改天|有空|找个时间|尽快|经常|过几个?${UNIT}|几个?${UNIT}[以之]?后|过(?:1?段时间|些天)|[这本下]个?周末|[上下]班[前后时]|[午晚]饭[前后]|月[初中]|(?<=月)初`,
     { type: "vague" },
   ),
-  means("(?:法定)?节?假日|[农阴]历[闰正腊冬\\d]{0,3}月?初?\\d{0,2}|日出|日落|工作时间|上班时间|[单双]数?[号日]|单周", {
-    type: "unsupported",
-  }),
+  means(
+    "(?:法定)?节?假日|[农阴]历[闰正腊冬\\d]{0,3}月?初?\\d{0,2}|春节|中秋节?|端午节?|清明节?|除夕|日出|日落|工作时间|上班时间|[单双]数?[号日]|单周",
+    {
+      type: "unsupported",
+    },
+  ),
 ];
 
 export const chinese: Grammar = {
@@ -195,7 +200,7 @@ export const chinese: Grammar = {
       /^的|^(?:[以之]?[来前]|发生|有什么|有哪些|怎么样|天气|[报会](?!告|提醒|发))|^[^,。]{0,20}(?:什么|吗|哪|多少|怎么样|如何)[了呢]?[?。]?$(?<!(?:好|可以|行|提醒我.{0,20})吗.?)/,
     question: /为什么|为何|^我(?!想|要|希望|需要)/,
     pastTense: /发生|已经/,
-    strayBefore: /(?:[\d每隔第半周月年天号点]|差不多|不要?|除了?)[的,]?$/,
+    strayBefore: /(?:[\d每隔第半周月年天号点]|差不多|[号日底][以之]?[前后]|(?<=^.{2,4})时间|不要?|除了?)[的,]?$/,
     strayAfter:
       /^[ ,(、和到至或但]*(?:\d(?![下个份些条起直定])|[点秒号半每除]|分钟|小时|多|[以之]?[前后](?!台|端)|星期|周[一二三四五六日末]|[^,。]{2,6}时间\)?$|(?<=[或但]))/,
   },

@@ -47,7 +47,6 @@ export type Clause =
 /** `startsHere`, `endsHere` and `exceptThese` follow what they mark, as in Chinese. */
 export type Marker =
   | "each"
-  | "once"
   | "and"
   | "or"
   | "from"

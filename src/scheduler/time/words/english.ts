@@ -100,6 +100,7 @@ const times: Rule[] = [
     re`(?:(?:at )?(?:around|approximately) |at about |at |@ ?)(\d\d?)(?:[. ]([0-5]\d)(?! times|[:.]\d| ${MONTH}))?(?![:.]\d|%| ${UNIT}\b)(?:-?ish)?`,
     (hour, minute) => [time(hour, minute, "open")],
   ],
+  [re`(\d\d?)-?ish`, (hour) => nearHour(0, hour, "")],
   [re`(?:at )?(\d\d?) ?o'? ?clock${MERIDIEM}?`, (hour, half) => nearHour(0, hour, half)],
   [
     re`(\d\d?)[. ]([0-5]\d)(?! times|[:.]\d| ${MONTH})`,
@@ -148,7 +149,7 @@ const days: Rule[] = [
   [re`(${WEEKDAY})(?:\.(?= ?[\d,-]| at))?`, (name) => [weekdays(weekdaysIn(name))]],
   [`(${WEEKDAY})(?<=day)s`, (name) => [EACH, weekdays(weekdaysIn(name))]],
   [
-    `(this coming|this|coming|upcoming|next|last) (${WEEKDAY})(?! (?:of|in) (?!next week))`,
+    `(this coming|this|coming|upcoming|next|(?<!the |every |each |and )last) (${WEEKDAY})(?! (?:of|in) (?!next week))`,
     (which, name) => [
       { type: "weekdays", days: weekdaysIn(name), which: which === "next" || which === "last" ? which : "this" },
     ],
@@ -250,7 +251,8 @@ const repeats: Rule[] = [
   means("yearly|annually", adverb("year")),
   // With one weekday named, "biweekly" can only mean every other week.
   means(`bi-?weekly(?=,? (?:on )?${WEEKDAY}s?(?: at|$))`, adverb("week", 2)),
-  [`(?:(?<=end of )|(?:of|in) )(?:the |(?<=of )a )?(month|quarter|year)`, (unit) => [adverb(unit as "month")]],
+  [`(?:of (?:the |a )?|in the )(month|quarter|year)`, (unit) => [adverb(unit as "month")]],
+  ["(?<=end of )(?:the )?(week|month|year)", (unit) => [{ type: "period", unit: unit as "week", offset: 0 }]],
   [
     re`(once|twice|thrice|\d\d? ?(?:times?|x)) (?:(?:a|an|per|each|every) (${UNIT})|(hourly|daily|weekly|monthly|yearly))`,
     (count, unit, often) =>
@@ -270,7 +272,7 @@ const bounds: Rule[] = [
   [`(${LENGTH}) (?:from now|later|hence)`, (text) => measured("delay", length(text))],
   [`(${LENGTH}) ago`, (text) => measured("delay", length(text), -1)],
   [
-    `(?:in )?(${LENGTH}) (?:from|after)(?= (?:today|tomorrow|(?:this |next )?${WEEKDAY}))`,
+    `(?:in )?(${LENGTH}) (?:from|after|(?<=^a week )on)(?= (?:today|tomorrow|(?:this |next )?${WEEKDAY}))`,
     (text) => measured("delay", length(text)).map((clause) => ({ ...clause, fromDay: true })),
   ],
   [`(?:for|over|during) (?:the (?:next|coming|following) )?(${LENGTH})`, (text) => measured("lasting", length(text))],
@@ -294,7 +296,7 @@ const bounds: Rule[] = [
     ],
   ],
   means("twice", { type: "count", count: 2 }),
-  means("(?:just |only )?once", "once"),
+  means("(?:just |only )?once", "filler"),
   means("(?:start(?:ing|s)?|begin(?:ning|s)?|commencing|effective)(?: from| on| with)?|as (?:of|from)", "start"),
   means(
     "(?:start(?:ing)?|beginning|from) (?:right )?now(?: on)?|forever|indefinitely|until further notice|(?:my|local) time|sharp|on the dot|exactly|inclusive|onwards?",
@@ -312,7 +314,7 @@ const bounds: Rule[] = [
     "except",
   ),
   means(
-    "(?:but )?(?:only )?(?:if|when|provided) (?:it|that|this)(?:'s| is| falls on)(?: also)? an?|(?:that|which) (?:is|falls on) an?",
+    "(?:but )?(?:only )?(?:if|when|provided) (?:it|that|this)(?:'s| is| falls on)(?: also)? an?|(?:that|which) (?:is|are|falls? on)(?: an?| the)?(?= (?:mon|tue|wed|thu|fri|sat|sun|week|\\d\\d?[a-z]))|but only on",
     "if",
   ),
   means("and(?: again| also| then)?|plus|as well as", "and"),
@@ -330,7 +332,7 @@ const bounds: Rule[] = [
     { type: "vague" },
   ),
   means(
-    "(?:public |bank |national |federal )?holidays?|(?:at )?(?:sunrise|sunset|dawn|dusk)|full moon|(?:during )?(?:business|office|work|working) hours",
+    "(?:public |bank |national |federal )?holidays?|(?:at )?(?:sunrise|sunset|dawn|dusk)|full moon|easter|thanksgiving|pay ?day|(?:during )?(?:business|office|work|working) hours",
     { type: "unsupported" },
   ),
 ];
@@ -354,10 +356,10 @@ export const english: Grammar = {
     pastTense:
       /\b(?:happened|was|were|did|said|posted|sent|failed|broke|went|had|occurred|crashed|started|shipped|merged|discussed|since)\b/,
     strayBefore: new RegExp(
-      re`(?:\b(?:${TIME_WORD}|${MONTH}(?<!may)|before|after|by|not|never|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$`,
+      re`(?:\b(?:${TIME_WORD}|${MONTH}(?<!may)|before|after|by|not|never|usually|sometimes|often|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$|^on (?:(?:my|our|the) )?[a-z]+ $`,
     ),
     strayAfter: new RegExp(
-      re`^[ ,(]*(?:(?:and|or|but|on|in|of|the|at|for|from|to(?= \d)|a|an|only|this|next|last|odd|even)\b ?|[-/] ?)*(?:${TIME_WORD}|[:.]?\d|${MONTH}(?<!may)|(?:except|excluding|unless|until|till|starting|before|after|between|during|summer|winter|spring|autumn)\b|(?<=(?:or|but|only) )|[a-z/_]+(?: [a-z]+)? time(?: ?zone)?(?:$|[,)])|[a-z]+/[a-z_]+\)?$)`,
+      re`^[ ,(]*(?:(?:and|or|but|on|in|of|the|at|for|from|to(?= \d)|a|an|only|this|next|last|odd|even)\b ?|[-/] ?)*(?:${TIME_WORD}|[:.]?\d|${MONTH}(?<!may)|(?:except|excluding|unless|until|till|through|thru|never|then (?:hourly|daily|weekly|every)|[a-z]*(?<!to|yester)day(?= |$)|starting|before|after|between|during|summer|winter|spring|autumn)\b|(?<=(?:or|but|only) )|[a-z/_]+(?: [a-z]+)? time(?: ?zone)?(?:$|[,)])|[a-z]+/[a-z_]+\)?$)`,
     ),
   },
 };

@@ -41,7 +41,7 @@ const MONTH_NAMES =
 const WEEKDAY = "(?:lundi|mardi|mercredi|jeudi|vendredi|samedi|dimanche)";
 const MONTH = re`(?:${MONTH_NAMES.join("|")})\b`;
 const AND = ",? et (?:les? )?|, ?(?:le )?";
-const EVERY = "(?:tou(?:te)?s les|chaque)";
+const EVERY = "(?:tou(?:te?s?|s) les|(?:a )?chaque)";
 const WORKDAY = "jours? (?:ouvres?|ouvrables?|de (?:la )?semaine|travailles?|de travail)";
 const POSITION = re`(?:avant[ -]|\d\d?e )?derniers?|\d\d?(?:er|ere|e|eme)s?|second`;
 const POSITIONS = listPattern(POSITION, AND);
@@ -110,6 +110,7 @@ const times: Rule[] = [
   means("du mat'?", part("morning")),
   [`(?:ce|cet|cette) ${PART}`, (name) => [day(0), partNamed(name)]],
   means("a l'heure (?:pile|juste)|a l'horloge|(?<=heures? )piles?|(?:au|en) debut d'heure", minutes([0])),
+  means("(?:a )?et quart|au quart", minutes([15])),
   means("(?:a la|et) demie", minutes([30])),
   [`(?:a la|aux) minutes? (${listPattern(re`\d\d?`, AND)})`, (list) => [minutes(numbersIn(list))]],
 ];
@@ -188,12 +189,14 @@ const repeats: Rule[] = [
     (name, count) => [repeat("week", Number(count)), weekdays(weekdaysIn(name))],
   ],
   [re`tous les (\d) (${WEEKDAY})s`, (count, name) => [repeat("week", Number(count)), weekdays(weekdaysIn(name))]],
+  means("(?<=la fin )du mois(?! prochain| d[e'])", { type: "period", unit: "month", offset: 0 }),
   means("quotidien(?:nement)?", adverb("day")),
   means("hebdo(?:madaire(?:ment)?)?", adverb("week")),
   means("mensuel(?:lement)?", adverb("month")),
   means("trimestriel(?:lement)?", adverb("quarter")),
   means("annuel(?:lement)?", adverb("year")),
   means("d[ue] mois(?! prochain| dernier| d[e'] ?(?:a[vo]|o|[jfmsnd][aeuo][^r]|mars))", adverb("month")),
+  means("(?<=la fin )de la semaine", { type: "period", unit: "week", offset: 0 }),
   means("d[ue] trimestre", adverb("quarter")),
   means("de l'annee(?! prochaine)|d'annee", adverb("year")),
   [re`(\d\d?) fois (?:par|chaque|tous les) (${UNIT})`, (count, unit) => rate(Number(count), length(`1 ${unit}`))],
@@ -214,7 +217,7 @@ const bounds: Rule[] = [
   ],
   [
     re`(\d{1,6}) (?:fois|occurrences|repetitions)(?: (?:en tout|au total|de suite|seulement))?`,
-    (count) => [count === "1" ? { type: "once" } : { type: "count", count: Number(count) }],
+    (count) => [count === "1" ? { type: "filler" } : { type: "count", count: Number(count) }],
   ],
   [
     re`(?:(?:pendant|pour) )?les (\d{1,4}) ${NEXT} (${WEEKDAY}s|${WORKDAY})`,
@@ -225,7 +228,7 @@ const bounds: Rule[] = [
     ],
   ],
   ["(cet|cest|est|et)(?=$|[,)])", zone],
-  means("1 seule fois", "once"),
+  means("1 seule fois", "filler"),
   means(
     re`a (?:partir|compter) d(?:e|u|')|des(?= (?:demain|aujourd|le |ce |\d+ ?h|${WEEKDAY}))|en commencant(?: par)?`,
     "start",
@@ -260,7 +263,7 @@ const bounds: Rule[] = [
     { type: "vague" },
   ),
   means(
-    "(?:jours? )?feries?|vacances|(?:au )?(?:lever|coucher) du soleil|a l'aube|(?:pendant les |aux )?heures (?:de bureau|ouvrees|ouvrables)",
+    "(?:jours? )?feries?|vacances|paques|(?:au )?(?:lever|coucher) du soleil|a l'aube|(?:pendant les |aux )?heures (?:de bureau|ouvrees|ouvrables)",
     { type: "unsupported" },
   ),
 ];

@@ -3,7 +3,7 @@ import { instantAt, localDay, localSeconds } from "../offsets.ts";
 import { type Clause, has, isClock, isDate, type Length, ofType } from "./clause.ts";
 import { clockTimes } from "./clock-times.ts";
 import { addLength, type DayRange, enclosingRange, oneDay, periodRange } from "./dates.ts";
-import { Unclear } from "./question.ts";
+import { attempt, Unclear } from "./question.ts";
 
 export type Here = { now: number; tz: string };
 
@@ -46,8 +46,7 @@ function daysCovered(clauses: Clause[], today: number): DayRange {
   return { first: dayOf(dateOf(last).year, dateOf(last).month, 1), last };
 }
 
-/** The instant at which a start or an end falls. A day with no time counts whole. */
-export function boundAt(clauses: Clause[], side: "start" | "end", here: Here): number {
+function instantOfBound(clauses: Clause[], side: "start" | "end", here: Here): number {
   const { now, tz } = here;
   const [delay] = ofType(clauses, "delay");
   if (delay) later(now, delay.length, tz);
@@ -64,4 +63,12 @@ export function boundAt(clauses: Clause[], side: "start" | "end", here: Here): n
   // "Until March" may stop as March begins or as it ends.
   if (first !== last && !has(clauses, "endOf") && ofType(clauses, "period")[0]?.offset !== 0) throw new Unclear("end");
   return instantAt(last + 1, 0, tz) - SECOND;
+}
+
+/** The instant at which a start or an end falls. A day with no time counts whole. */
+export function boundAt(clauses: Clause[], side: "start" | "end", here: Here): number {
+  const instant = attempt(() => instantOfBound(clauses, side, here));
+  if (!(instant instanceof Unclear)) return instant;
+  instant.bound = side;
+  throw instant;
 }

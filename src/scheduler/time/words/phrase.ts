@@ -29,6 +29,7 @@ export type Phrase = {
 };
 
 const AND: Clause = { type: "and" };
+const EVERY_YEAR: ClauseOf<"repeat"> = { type: "repeat", length: { unit: "year", count: 1 } };
 const LEADING_MARKERS: Partial<Record<Clause["type"], Marker>> = {
   startsHere: "start",
   endsHere: "until",
@@ -220,16 +221,23 @@ function readRepeats(clauses: Clause[], phrase: Phrase): void {
     candidates.map(({ length }) => length),
     phrase,
   );
-  phrase.repeat = candidates[0];
+  const isYearly = clauses.some(({ type }, index) => type === "each" && clauses[index + 1]?.type === "months");
+  phrase.repeat = candidates[0] ?? (isYearly && has(clauses, "monthDays") ? EVERY_YEAR : undefined);
   phrase.rate = only(ofType(clauses, "rate"), phrase);
   phrase.repeats = has(clauses, "each", "repeat", "rate", "cron", "if", "minutes");
 }
 
+const EITHER_SHAPES: Partial<Record<Clause["type"], string>> = {
+  weekdays: "w",
+  monthDays: "d",
+  nth: "d",
+  months: "m",
+  and: "&",
+};
+
 function isEither(clauses: Clause[]): boolean {
-  const shape = clauses
-    .map(({ type }) => ({ weekdays: "w", monthDays: "m", nth: "m", and: "&", if: "?" })[type as "and"] ?? "")
-    .join("");
-  return /m&w|w&m/.test(shape) && !shape.includes("?");
+  const shape = clauses.map(({ type }) => EITHER_SHAPES[type] ?? "").join("");
+  return /d&w|w&d/.test(shape.replace(/m(&?m)*/g, "")) && !has(clauses, "if");
 }
 
 export function phraseOf(read: Clause[]): Phrase {
@@ -246,8 +254,7 @@ export function phraseOf(read: Clause[]): Phrase {
   phrase.either = isEither(clauses);
   phrase.minutes = has(clauses, "minutes") ? ofType(clauses, "minutes").flatMap(({ minutes }) => minutes) : undefined;
   phrase.lasting = only(ofType(clauses, "lasting"), phrase)?.length;
-  phrase.count =
-    only(ofType(clauses, "count"), phrase)?.count ?? (has(clauses, "once") && phrase.repeats ? 1 : undefined);
+  phrase.count = only(ofType(clauses, "count"), phrase)?.count;
   phrase.tz = only(ofType(clauses, "zone"), phrase)?.tz;
   phrase.cron = only(ofType(clauses, "cron"), phrase)?.expr;
   if (pairsDaysWithTimes(clauses) || contradictsWorkweek(clauses) || (has(clauses, "or") && !has(clauses, "if")))

@@ -5,6 +5,10 @@ import { respelled } from "./typos.ts";
 /** Text in the one spelling that the grammars read. `origins[i]` is where character i began in the original. */
 export type PlainText = { text: string; origins: number[] };
 
+/** Only this much at each end of a message is searched. What lies between is pasted material, and becomes GAP. */
+const SEARCHED_ENDS = 2000;
+export const GAP = "\0";
+
 const SAME_AS = new Map(
   [
     "'’‘ʼ",
@@ -72,9 +76,19 @@ function rewrite(
   return result;
 }
 
+function foldEnds(original: string): PlainText {
+  if (original.length <= 2 * SEARCHED_ENDS) return fold(original);
+  const [head, tail] = [fold(original.slice(0, SEARCHED_ENDS)), fold(original.slice(-SEARCHED_ENDS))];
+  const tailOrigins = tail.origins.map((index) => index + original.length - SEARCHED_ENDS);
+  return {
+    text: head.text + GAP + tail.text,
+    origins: [...head.origins.slice(0, head.text.length + 1), ...tailOrigins],
+  };
+}
+
 /** Lower case, no accents, single spaces, and § for each opaque stretch. */
 export function plainText(original: string): PlainText {
-  return rewrite(fold(original), OPAQUE, () => "§");
+  return rewrite(foldEnds(original), OPAQUE, () => "§");
 }
 
 /** The plain text with slips of the keyboard mended and numbers in digits. */

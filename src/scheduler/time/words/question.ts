@@ -77,6 +77,8 @@ export type Problem = keyof typeof QUESTIONS;
 /** Thrown by any stage that would otherwise have to guess. */
 export class Unclear extends Error {
   override name = "Unclear";
+  /** Set when the doubt is about the start or the end, so that the answer goes there. */
+  bound?: "start" | "end";
 
   constructor(
     readonly problem: Problem,

@@ -21,7 +21,7 @@ const FR_LEAD = "(?:(?:sur|pour|pendant|durant|de|dans|depuis) )?";
 
 /** Trailing windows. Each captures a count (or nothing, for one) and a unit. */
 const TRAILING = [
-  re`\b${EN_LEAD}(?:the |this )?(?:last|past|previous) (\d{1,5}) ?(${EN_UNIT}|[mhdw])\b(?:'s?)?`,
+  re`\b${EN_LEAD}(?:the |this )?(?:last|past|previous) (\d{1,5}) ?(${EN_UNIT}|[mhdw])\b(?:'s?| of\b)?`,
   re`\b${EN_LEAD}(?:(?:the |this )?past|the last|last(?= hour)) ()(${EN_UNIT})\b(?! of)(?:'s)?`,
   re`\b${FR_LEAD}(?:les|des|ces) (\d{1,5}) dernier(?:e?s) (${FR_UNIT})\b`,
   re`\b${FR_LEAD}(?:les|des|ces) dernier(?:e?s) (\d{1,5}) ?(${FR_UNIT}|h)\b`,

@@ -16,8 +16,8 @@ import { time } from "./rule.ts";
 
 const MAX_COUNT = 10_000;
 
-function checkFuture(at: number, { now, tz }: Here): void {
-  if (at <= now) throw new Unclear("past", (lang) => [formatInstant(at, tz, lang)]);
+function checkFuture(at: number, { now, tz }: Here, bound?: "end"): void {
+  if (at <= now) throw Object.assign(new Unclear("past", (lang) => [formatInstant(at, tz, lang)]), { bound });
 }
 
 /** "Friday at midnight" is as Friday begins to some people, and as it ends to others. */
@@ -69,16 +69,11 @@ export function isRecurring(phrase: Phrase): boolean {
 /** In "every hour tomorrow" and "every day next week", the date is both the start and the end. */
 function withDatesAsBounds(phrase: Phrase, here: Here): Phrase {
   const { dates, step, repeat } = phrase;
-  const isOneDate =
-    (step || repeat?.length.unit === "day") &&
-    has(dates, "monthDays") &&
-    has(dates, "months") &&
-    repeat?.length.unit !== "year" &&
-    repeat?.length.unit !== "month" &&
-    !phrase.either;
+  const named = ruleOf(dates);
+  const isOneDate = step && !repeat && !phrase.either && named.monthDays?.length === 1 && named.months?.length === 1;
   const isPinned = has(dates, "day", "delay", "eitherDate") || ofType(dates, "weekdays").some(({ which }) => which);
   if (isPinned && !step && !phrase.rate) throw new Unclear("conflict");
-  const isSingle = isPinned || (isOneDate && step && !repeat && ruleOf(dates).monthDays?.length === 1);
+  const isSingle = isPinned || isOneDate;
   const today = localDay(here.now, here.tz);
   const day = isSingle ? dayFor(dates, DAY_SECONDS - 1, here) : null;
   const range = day === null ? enclosingRange(dates, today) : { first: day, last: day };
@@ -162,7 +157,7 @@ function recurring(written: Phrase, here: Here): Schedule {
   const started = { ...rule, start: shownStart === undefined ? undefined : isoOf(shownStart) };
   const end = endOf(started, phrase, start, here);
   const schedule = { ...started, end: Number.isFinite(end) ? isoOf(end) : undefined };
-  if (phrase.end) checkFuture(end, here);
+  if (phrase.end) checkFuture(end, here, "end");
   if (nextTime(schedule, now) === null) throw new Unclear("never");
   // Drops the absent fields, so that the schedule equals its stored form.
   return JSON.parse(JSON.stringify(schedule));

@@ -5,7 +5,7 @@ import type { Clause } from "./clause.ts";
 import { date, means, monthDays, months, type Rule, re, time } from "./rule.ts";
 
 export const MERIDIEM = re`(?: ?([ap])(?:\. ?m\b\.?| ?m\b)|([ap])\b)`;
-const CRON_ITEM = re`(?:[\d*?/,#-]|(?<![a-z])(?:lw?|w|sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)l?(?![a-z]))`;
+const CRON_ITEM = re`(?:[\d*?/#-]|,(?=\S)(?!\W)|(?<![a-z])(?:lw?|w|sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)l?(?![a-z]))`;
 const CRON_FIELD = `${CRON_ITEM}{1,200}`;
 
 export function zone(name: string): Clause[] | null {
@@ -32,10 +32,10 @@ export function sharedRules(lang: Language): Rule[] {
   const abbreviations = Object.values(ABBREVIATIONS).join("|");
   return [
     [
-      re`(?:cron:? )?\x60?([\d*]${CRON_ITEM}{0,200}(?: ${CRON_FIELD}){3,6})\x60?`,
-      (expr) => (/(^| )\*[ /].*\*|^\S+ \S+ .*[*?]/.test(expr) ? cron(expr) : null),
+      re`(cron:? )?\x60?([\d*]${CRON_ITEM}{0,200}(?: ${CRON_FIELD}){3,6})\x60?`,
+      (named, expr) => (named || /(^| )\*[ /].*\*|^\S+ \S+ .*[*?]|\*\//.test(expr) ? cron(expr) : null),
     ],
-    [re`(?:^|cron:? )(\d${CRON_ITEM}{0,200}(?: [\d*]${CRON_ITEM}{0,200}){2}(?: ${CRON_FIELD}){2,3})$`, cron],
+    [re`^(\d${CRON_ITEM}{0,200}(?: \d${CRON_ITEM}{0,200}){2}(?: ${CRON_FIELD}){2,3})$`, cron],
     [re`(?:cron:? )?(@(?:hourly|daily|weekly|monthly|yearly|annually|midnight))`, cron],
     [re`(\d{4})[-/.](\d\d?)[-/.](\d\d?)`, date],
     [
@@ -53,7 +53,7 @@ export function sharedRules(lang: Language): Rule[] {
       (hour, minute, second, half, short) => [time(hour, minute, (half || short) === "a" ? "am" : "pm", second)],
     ],
     [
-      re`${at}(\d\d?):(\d\d)(?::(\d\d))?(?: ?(?:h|hrs|hours))?`,
+      re`${at}(\d\d?)(?::| : )(\d\d)(?::(\d\d))?(?: ?(?:h|hrs|hours))?`,
       (hour, minute, second) => [time(hour, minute, second || lang !== "en" ? "24" : "open", second)],
     ],
     [re`(\d\d?)(?![:.]\d|%)`, (hour) => [{ ...time(hour, 0, lang === "fr" ? "24" : "open"), bare: true }]],
@@ -66,6 +66,7 @@ export function sharedRules(lang: Language): Rule[] {
           ? null
           : zone(lang === "zh" && name === "cst" ? "china" : name),
     ],
+    [re`(?<=(?:\d|[ap]m) ?)(\+\d\d:?\d\d)`, (offset) => zone(offset) ?? [{ type: "unsupported" }]],
     means("[&+/、]", "and"),
     means("[-~]", "to"),
     means(re`(?<=[a-z\d] ?):(?= \d\d?(?:[:h]| ?[ap]m))|(?<=[ap]m ?):`, "filler"),

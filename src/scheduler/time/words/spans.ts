@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { type Clause, has, isClock, isDate, ofType } from "./clause.ts";
+import { GAP } from "./plain-text.ts";
 import { NO_WORDS } from "./rest.ts";
 import type { Cues } from "./rule.ts";
 import { GRAMMARS, scan, type Token } from "./scan.ts";
@@ -11,7 +12,7 @@ export type Span = Token & { before: string; after: string };
 const MAX_TOKENS = 120;
 const CONTEXT = 200;
 const JOINTS: Clause["type"][] = ["and", "or", "to", "if"];
-const OPENERS: Clause["type"][] = ["filler", "from", "between", "start", "until", "except", "each", "once", "endOf"];
+const OPENERS: Clause["type"][] = ["filler", "from", "between", "start", "until", "except", "each", "endOf"];
 
 function isOnly(token: Token | undefined, ...types: Clause["type"][]): boolean {
   return token?.clauses.every(({ type }) => types.includes(type)) ?? false;
@@ -85,6 +86,8 @@ export function spansIn(text: string, lang: Language): Span[] {
     const [start, end] = [tokens[0]?.start, tokens.at(-1)?.end];
     if (start === undefined || end === undefined) return [];
     const [before, after] = [text.slice(Math.max(0, start - CONTEXT), start), text.slice(end, end + CONTEXT)];
+    // A schedule cut short by the gap would be read as another one.
+    if ((before.slice(-30) + after.slice(0, 30)).includes(GAP)) return [];
     return [{ start, end, clauses: clausesOf(tokens), before, after }];
   });
 }

@@ -39,7 +39,7 @@ const SPELLINGS: Record<Latin, Record<string, string>> = {
     next: "nxt",
   },
   fr: {
-    tous: "tts touts",
+    tous: "ts tts",
     toutes: "ttes",
     chaque: "chq",
     demain: "dmain 2main",
