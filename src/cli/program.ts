@@ -12,6 +12,7 @@ const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["start", "worker", "chat"], () => import("./commands/start.ts")],
   [["run", "resume"], () => import("./commands/run.ts")],
   [["workflows"], () => import("./commands/workflows.ts")],
+  [["when"], () => import("./commands/when.ts")],
   [["slack"], () => import("./commands/slack.ts")],
   [["discord"], () => import("./commands/discord.ts")],
   [["init"], () => import("./commands/init.ts")],
