@@ -46,6 +46,7 @@ export async function readChannel(
 ): Promise<ChannelRead> {
   const read = await run.step(key, { label: `read ${place.platform}:${place.channel}`, repeatable: true }, async () => {
     const channel = await usableChannel(services, run.flow.owner, "read", { place: topLevel(place) });
+    await services.orders.checkSource(run, channel);
     const adapter = await services.platforms.adapter(place.platform);
     return { channel, ...(await adapter.history(place, { from, to, limit: MOST_MESSAGES_READ })) };
   });

@@ -1,5 +1,6 @@
 import { Transcript } from "../adapters/local/transcript.ts";
 import { PLATFORM_MODULES, Platforms } from "../adapters/platforms.ts";
+import { StandingOrders } from "../agent/orders/standing-orders.ts";
 import { closeCheckpointsOfCancelled } from "../approvals/checkpoints.ts";
 import type { Clock } from "../core/clock.ts";
 import type { Config } from "../core/config.ts";
@@ -16,6 +17,7 @@ import { Store } from "../store/store.ts";
 import { adapterHost } from "./adapter-host.ts";
 
 export interface App extends Services {
+  orders: StandingOrders;
   /** Names this process in leases. */
   processId: string;
   /** Each listening platform's problem, or null when it is connected. */
@@ -49,6 +51,7 @@ export async function createApp(
     platforms: new Platforms(config.env, new Transcript(store), (platform) =>
       adapterHost(app, platform, app.connections),
     ),
+    orders: new StandingOrders(store, config),
     processId: newId("p"),
     connections: new Map(),
     async close() {

@@ -1,5 +1,6 @@
 import { builtInActions } from "../actions/registry.ts";
 import { chatActions } from "../agent/actions.ts";
+import { modelActions } from "../agent/model/actions.ts";
 import { openCheckpoint } from "../approvals/checkpoints.ts";
 import { createGate } from "../approvals/gate.ts";
 import type { Platform } from "../core/places.ts";
@@ -10,7 +11,9 @@ import { interpret } from "../flows/workflow/interpret.ts";
 import type { App } from "./create-app.ts";
 
 export function createActions(app: App): Map<string, Action> {
-  return new Map([...builtInActions(app), ...chatActions(app)].map((action) => [action.name, action]));
+  return new Map(
+    [...builtInActions(app), ...chatActions(app), ...modelActions(app)].map((action) => [action.name, action]),
+  );
 }
 
 /** With `only`, it takes just the flows of that platform's conversations. */

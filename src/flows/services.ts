@@ -3,6 +3,7 @@ import type { Config } from "../core/config.ts";
 import type { Log } from "../core/log.ts";
 import type { Network } from "../core/network.ts";
 import type { Store } from "../store/store.ts";
+import type { OrdersInForce } from "./orders.ts";
 
 /** What the composition root hands to the parts that reach outside a transaction. */
 export interface Services {
@@ -11,4 +12,5 @@ export interface Services {
   store: Store;
   platforms: Platforms;
   network: Network;
+  orders: OrdersInForce;
 }

@@ -2,12 +2,13 @@ import { sql } from "kysely";
 import { UserError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Backend } from "./backend.ts";
+import { agent } from "./migrations/0001-agent.ts";
 import { initial } from "./migrations/0001-initial.ts";
 import { promotion } from "./migrations/0001-promotion.ts";
 import type { Db } from "./tables.ts";
 
 /** Each entry is one stored format: the scripts that lead to it from the one before. Never edit a released one. */
-const MIGRATIONS: string[][] = [[initial, promotion]];
+const MIGRATIONS: string[][] = [[initial, promotion, agent]];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 

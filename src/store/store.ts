@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type RawBuilder, sql } from "kysely";
 import type { Clock } from "../core/clock.ts";
 import { messageOf } from "../core/errors.ts";
+import type { HookEvent } from "../core/lifecycle.ts";
 import { type Log, silentLog } from "../core/log.ts";
 import type { Backend, Row } from "./backend.ts";
 import { migrate } from "./migrate.ts";
@@ -16,6 +17,8 @@ export interface StoreEvents {
   flowStopped: FlowRow;
   /** A delivery will not be tried again unless a person asks. */
   deliverySettled: DeliveryRow;
+  /** Something for the operator's hooks to hear of, once it is committed. */
+  happened: HookEvent;
 }
 
 export interface Change<T extends keyof Tables> {
@@ -56,7 +59,11 @@ export class Store {
   /** For reads. All writes go through `write`. */
   readonly db: Db;
   readonly dialect: Backend["dialect"];
-  private readonly reactions: { [E in keyof StoreEvents]: Reaction<E>[] } = { flowStopped: [], deliverySettled: [] };
+  private readonly reactions: { [E in keyof StoreEvents]: Reaction<E>[] } = {
+    flowStopped: [],
+    deliverySettled: [],
+    happened: [],
+  };
   private waker: (topic: Topic, id: string) => void = () => {};
 
   private constructor(

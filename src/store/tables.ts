@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import type { PersonId } from "../core/places.ts";
+import type { AgentTables } from "./agent-tables.ts";
 import type { PromotionTables } from "./promotion-tables.ts";
 
 // Both databases hold the same three kinds of value: text, whole numbers and null.
@@ -261,7 +262,7 @@ export interface SeenMessageRow {
   message: JsonText;
 }
 
-export interface Tables extends PromotionTables {
+export interface Tables extends AgentTables, PromotionTables {
   settings: { key: string; value: string };
   blobs: { hash: string; content: string; used_at: Instant };
   saved_state: { key: string; value: JsonText; updated_at: Instant };

@@ -1,0 +1,90 @@
+import { MINUTE, SECOND } from "../../core/clock.ts";
+import { UserError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import type { Run } from "../../flows/run.ts";
+import type { Services } from "../../flows/services.ts";
+import { checkBudgets, checkCostLimit } from "./budgets.ts";
+import { generate, type Prompt, type Reply } from "./generate.ts";
+import { priceOf } from "./prices.ts";
+import { chooseModel } from "./provider.ts";
+
+const CALL_TIMEOUT_MS = 5 * MINUTE;
+/** Telegram's typing sign lasts five seconds, and Discord's ten. */
+const PROGRESS_EVERY_MS = 4.5 * SECOND;
+
+export interface ModelCall {
+  /** What it is for, on the run's page. */
+  label: string;
+  model?: string | undefined;
+  /** Narrower than the run's, when the step has a timeout. */
+  signal?: AbortSignal | undefined;
+  /** Called only when the call is really made, so it may look at the world. */
+  prompt(): Prompt | Promise<Prompt>;
+}
+
+/** Shows the person who asked that an answer is on its way, for as long as `work` takes. */
+export async function withProgress<T>({ platforms }: Services, { flow }: Run, work: () => Promise<T>): Promise<T> {
+  const place = flow.cause === "slot" ? undefined : flow.origin?.place;
+  if (!place) return work();
+  const show = (): Promise<void> =>
+    platforms
+      .adapter(place.platform)
+      .then((adapter) => adapter.showProgress?.(place))
+      .catch(() => {});
+  void show();
+  const timer = setInterval(show, PROGRESS_EVERY_MS);
+  return work().finally(() => clearInterval(timer));
+}
+
+/** One model call as one step: under the standing orders, within the budgets, and never made twice once recorded. */
+export function callModel(services: Services, run: Run, key: string, call: ModelCall): Promise<Reply> {
+  return run.step(key, { label: call.label, repeatable: true }, () =>
+    withProgress(services, run, () => meteredCall(services, run, call)),
+  );
+}
+
+async function meteredCall(services: Services, run: Run, call: ModelCall): Promise<Reply> {
+  const { config, store } = services;
+  const model = chooseModel(config.env, call.model);
+  const orders = await services.orders.of(run);
+  if (orders.version === 0 && orders.problem)
+    throw new UserError(`My standing orders cannot be read. ${orders.problem}`);
+  const price = await priceOf(config.home, model);
+  const timeLeft = await checkBudgets(services, run, orders.rules, { name: model.name, priced: price !== undefined });
+  await checkCostLimit(services, run, model.name);
+
+  const prompt = await call.prompt();
+  const standing = orders.text && `\n\n# Standing orders from the operator\n\n${orders.text}`;
+  const began = performance.now();
+  const record = ({ inputTokens, outputTokens }: Reply["usage"]): Promise<unknown> =>
+    store.write((tx) =>
+      tx.insertMany("model_calls", [
+        {
+          id: newId("m"),
+          flow_id: run.flow.id,
+          automation_id: run.flow.automation?.id ?? null,
+          model: model.name,
+          input_tokens: inputTokens,
+          output_tokens: outputTokens,
+          cost: price ? Math.round(inputTokens * price.input + outputTokens * price.output) : null,
+          ms: Math.ceil(performance.now() - began),
+          at: tx.now,
+        },
+      ]),
+    );
+
+  const timeoutMs = Math.min(timeLeft, CALL_TIMEOUT_MS);
+  const reply = await generate(
+    model,
+    { ...prompt, system: prompt.system + standing },
+    { signal: call.signal ?? run.signal, timeoutMs },
+  ).catch(async (error: unknown) => {
+    // A call that ran out of time has spent it. A refused one has cost nothing.
+    if (performance.now() - began >= timeoutMs - 1) await record({ inputTokens: 0, outputTokens: 0 });
+    throw error;
+  });
+  // Apart from the step's own record, so that what a cancelled flow spent still counts.
+  await record(reply.usage);
+  await checkCostLimit(services, run, model.name);
+  return reply;
+}

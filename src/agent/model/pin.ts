@@ -1,0 +1,114 @@
+import { canonicalJson, hashOf, isRecord, type JsonObject } from "../../core/json.ts";
+import { listed } from "../../core/text.ts";
+import type { Services } from "../../flows/services.ts";
+import type { Step, Workflow } from "../../flows/workflow/form.ts";
+import type { Work } from "../../scheduler/definition.ts";
+import type { Db } from "../../store/tables.ts";
+import { type Trace, type TracedCall, traceOf } from "./trace.ts";
+import { modelWork, taskOf } from "./work.ts";
+
+export const TOOL_ACTION = "agent.tool";
+
+export interface Pinned {
+  work: Work;
+  /** What each run will do, in plain words. */
+  explanation: string;
+}
+
+function distinct(calls: TracedCall[]): TracedCall[] {
+  return [...new Map(calls.map((call) => [canonicalJson([call.tool, call.input]), call])).values()];
+}
+
+function planOf({ calls }: Trace): string | null {
+  const fixed = distinct(calls.filter((call) => !call.judged));
+  if (fixed.length === 0) return null;
+  return `agent:${hashOf(fixed.map(({ tool, input }) => canonicalJson([tool, input])).sort()).slice(0, 24)}`;
+}
+
+/** The same for any two turns that made the same tool calls. Null for a turn that made none. */
+export async function planOfFlow(db: Db, flowId: string): Promise<string | null> {
+  const trace = await traceOf(db, flowId);
+  return trace && planOf(trace);
+}
+
+function whyNotPinned(calls: TracedCall[]): string | null {
+  if (calls.some((call) => call.judged)) return "its later steps depend on what the earlier ones find";
+  const other = calls.find((call) => call.kind === "other");
+  if (other) return `it has to decide how to use ${other.tool}`;
+  if (calls.filter((call) => call.kind === "send").length > 1) return "it writes more than one message";
+  return calls.some((call) => call.kind === "read") ? null : "it has nothing to read";
+}
+
+function pinnedWorkflow(
+  request: string,
+  reads: TracedCall[],
+  send: TracedCall | undefined,
+  model: JsonObject,
+): Workflow {
+  const readSteps = reads.map(
+    ({ tool, input, words }, index): Step => ({
+      id: `read${index + 1}`,
+      description: words,
+      uses: TOOL_ACTION,
+      literal: true,
+      with: { tool, input },
+    }),
+  );
+  const draft: Step = {
+    id: "draft",
+    uses: "llm.draft",
+    with: {
+      instruction: send ? "${request}\nWrite only the message itself; it is sent for you." : "${request}",
+      evidence: readSteps.map(({ id }) => `$${id}.json`),
+      unchanged: "repeat",
+      ...model,
+    },
+  };
+  const delivery: Step[] =
+    send && isRecord(send.input)
+      ? [
+          {
+            id: "send",
+            description: send.words,
+            uses: TOOL_ACTION,
+            with: { tool: send.tool, input: send.input },
+            stdin: "$draft.stdout",
+          },
+        ]
+      : [];
+  return { args: { request: { default: request } }, steps: [...readSteps, draft, ...delivery] };
+}
+
+/** Compiles what a turn did into work that needs no more thought, or as little as it can. */
+export async function pinWork({ store }: Pick<Services, "store">, flowId: string, request: string): Promise<Pinned> {
+  const trace = await traceOf(store.db, flowId);
+  if (!trace)
+    return { work: modelWork(request, { session: "isolated" }), explanation: "The model works it out on each run." };
+
+  const { model } = trace;
+  const calls = trace.calls
+    .filter((call) => call.kind !== "read")
+    .concat(distinct(trace.calls.filter((call) => call.kind === "read")));
+  const obstacle = whyNotPinned(calls);
+  if (obstacle) {
+    const tools = [...new Set(trace.calls.map((call) => call.tool))];
+    const limit = tools.length > 0 ? `only ${listed(tools)}` : "no tools";
+    return {
+      work: { ...modelWork(request, { session: "isolated", model, tools }), plan: planOf(trace) },
+      explanation: `I cannot make fixed steps of this, because ${obstacle}. So the model works it out on each run, with ${limit}.`,
+    };
+  }
+
+  const reads = calls.filter((call) => call.kind === "read");
+  const send = calls.find((call) => call.kind === "send");
+  const workflow = pinnedWorkflow(request, reads, send, model ? { model } : {});
+  const steps = [
+    ...reads.map((call) => call.words),
+    "draft the answer in one model call that has no tools",
+    send?.words ?? "post it",
+  ];
+  return {
+    work: { task: taskOf(request), workflow, args: {}, plan: planOf(trace) },
+    explanation: `Each run will ${listed(steps)}. When nothing has changed, it makes no model call.`,
+  };
+}

@@ -1,0 +1,48 @@
+import { isRecord, type Json } from "../../core/json.ts";
+import { foldName } from "../../core/text.ts";
+import { outputOf } from "../../store/blobs.ts";
+import type { Db } from "../../store/tables.ts";
+import { withoutTimes } from "./relative-times.ts";
+import { AGENT_STEP } from "./work.ts";
+
+/** A tool call that worked. */
+export interface TracedCall {
+  tool: string;
+  /** As a later run would make it: times are relative, and channels are ids. */
+  input: Json;
+  /** In plain words, such as "read #incidents (the last 24 hours)". */
+  words: string;
+  kind: "read" | "send" | "other";
+  /** The model chose it after reading, with arguments that the request does not hold. */
+  judged: boolean;
+}
+
+/** What a turn did, which promotion compiles. */
+export interface Trace {
+  calls: TracedCall[];
+  model?: string | undefined;
+}
+
+export function traceKey(stepKey: string): string {
+  return `${stepKey}/trace`;
+}
+
+/** Null when the flow was no model turn, or did not finish. */
+export async function traceOf(db: Db, flowId: string): Promise<Trace | null> {
+  const step = await db
+    .selectFrom("steps")
+    .select(["output", "output_hash"])
+    .where("flow_id", "=", flowId)
+    .where("key", "=", traceKey(AGENT_STEP))
+    .executeTakeFirst();
+  const output = step && (await outputOf(db, step));
+  return output ? (JSON.parse(output) as Trace) : null;
+}
+
+/** Whether the request alone gives every value, so that nothing that was read can have decided it. */
+export function followsFromRequest(value: Json | undefined, request: string): boolean {
+  if (Array.isArray(value)) return value.every((item) => followsFromRequest(item, request));
+  if (isRecord(value)) return Object.values(value).every((item) => followsFromRequest(item, request));
+  if (typeof value !== "string" && typeof value !== "number") return true;
+  return foldName(request).includes(foldName(withoutTimes(String(value))).replace(/^#|^https?:\/\/|\/$/g, ""));
+}
