@@ -1,0 +1,41 @@
+import type { PersonId } from "../core/places.ts";
+
+/** An Always allow. It covers one version of one automation, and one target. */
+export interface GrantRow {
+  id: string;
+  automation_id: string;
+  version: number;
+  target: string;
+  target_name: string;
+  owner: PersonId;
+  made_by: PersonId;
+  made_at: number;
+  revoked_at: number | null;
+}
+
+/** An answer that one person has begun and not yet given. */
+export interface DraftRow {
+  checkpoint_id: string;
+  person: PersonId;
+  /** The place key of the conversation in which it goes on. */
+  place: string;
+  /** The JSON that waits for their confirmation, or null when their next reply is an edit. */
+  value: string | null;
+}
+
+/** One piece of background work. Its state is that of the flow which does it. */
+export interface TaskRow {
+  id: string;
+  label: string;
+  flow_id: string;
+  /** The flow that it was started by, or linked to. */
+  parent_id: string | null;
+  created_at: number;
+}
+
+export interface FlowTables {
+  grants: GrantRow;
+  drafts: DraftRow;
+  tasks: TaskRow;
+  dedupe_keys: { key: string; flow_id: string; taken_at: number };
+}
