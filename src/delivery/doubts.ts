@@ -9,6 +9,7 @@ import type { Tx } from "../store/store.ts";
 import type { DeliveryRow } from "../store/tables.ts";
 import { recordDeliveries } from "./claims.ts";
 import { notify } from "./notices.ts";
+import { deliveryRow, enqueue } from "./outbox.ts";
 import { payloadOf, payloadText } from "./payload.ts";
 
 export const DELIVERY_ACTION = "dl";
@@ -66,11 +67,42 @@ export async function settleDelivery(
   if (delivery.settled_at === null || (revision ?? delivery.revision) !== delivery.revision) {
     throw new UserError("That was already decided, so nothing changed.");
   }
-  const next: Partial<DeliveryRow> =
-    choice === "again"
-      ? { state: "pending", due_at: dueNow(tx.now, true), attempts: 0, doubted: 0, settled_at: null, blame: null }
-      : { state: "failed", reason: "It may or may not have arrived, and was skipped.", blame: null };
-  await recordDeliveries(tx, [{ ...delivery, ...next }]);
+  const reason = "It may or may not have arrived, and was skipped.";
+  if (choice === "again") await requeue(tx, [delivery]);
+  else await recordDeliveries(tx, [{ ...delivery, state: "failed", reason, blame: null }]);
   await audit(tx, { actor: by, event: `delivery.${choice}`, subject: id });
-  tx.wake("deliveries", id);
+}
+
+/** It counts as made now, since a person wants it however old it is. */
+async function requeue(tx: Tx, deliveries: DeliveryRow[]): Promise<void> {
+  const fresh = { attempts: 0, doubted: 0, settled_at: null, blame: null, first_tried_at: null } as const;
+  const owed = { ...fresh, state: "pending", due_at: dueNow(tx.now, true), created_at: tx.now } as const;
+  await tx.updateMany(
+    "deliveries",
+    deliveries.map(({ id, revision }) => ({ where: { id }, set: { ...owed, revision: revision + 1 } })),
+  );
+  if (deliveries[0]) tx.wake("deliveries", deliveries[0].id);
+}
+
+/** Sends the parts of a flow's result that did not arrive. If all did, it sends a copy. */
+export async function resendDeliveries(tx: Tx, flowId: string, by: PersonId): Promise<void> {
+  const effects = await tx.db
+    .selectFrom("deliveries")
+    .selectAll()
+    .where("flow_id", "=", flowId)
+    .where("role", "=", "effect")
+    .orderBy("id")
+    .modifyEnd(tx.forUpdate)
+    .execute();
+  if (effects.some((effect) => effect.settled_at === null)) throw new UserError("That result is still being sent.");
+  const missing = effects.filter((effect) => effect.state !== "delivered");
+  if (missing.length > 0) await requeue(tx, missing);
+  else {
+    // Only the result itself: a mail or a post along the way was approved for one sending.
+    const result = effects.filter(({ target, checkpoint_id }) => target === effects.at(-1)?.target && !checkpoint_id);
+    if (result.length === 0) throw new UserError("That was approved for one sending, and it arrived; run it again instead.");
+    const purpose = { role: "reply", flow_id: flowId, automation_id: result[0]?.automation_id } as const;
+    await enqueue(tx, result.map((part) => deliveryRow(tx.now, part, payloadOf(part), purpose)));
+  }
+  await audit(tx, { actor: by, event: "delivery.again", subject: flowId });
 }

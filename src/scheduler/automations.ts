@@ -1,38 +1,77 @@
-import { Conflict, UserError } from "../core/errors.ts";
+import { Conflict, NotFound, UserError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { canonicalJson } from "../core/json.ts";
 import { channelKey, type PersonId } from "../core/places.ts";
-import { foldName } from "../core/text.ts";
+import { foldName, shorten } from "../core/text.ts";
 import { saveWorkflow } from "../flows/flows.ts";
 import { cancelFlow } from "../flows/transitions.ts";
 import { audit } from "../store/audit.ts";
 import type { Tx } from "../store/store.ts";
-import type { AutomationRow } from "../store/tables.ts";
-import { type Definition, type Draft, definitionOf, scheduleOf } from "./definition.ts";
+import type { AutomationRow, AutomationVersionRow } from "../store/tables.ts";
+import {
+  type Definition,
+  type Draft,
+  definitionOf,
+  memoryKey,
+  scheduleOf,
+  staggerOffset,
+  unplannedError,
+} from "./definition.ts";
 import { lockAutomation } from "./find.ts";
 import { nextTime } from "./time/next-times.ts";
 
+export const LONGEST_NAME = 100;
+
+type Timing = Pick<AutomationRow, "next_slot" | "next_run_at">;
+
+export const STOPPED: Timing = { next_slot: null, next_run_at: null };
+
+export function checkName(given: string): string {
+  const name = given.trim();
+  if (name === "") throw new UserError("An automation needs a name.");
+  if (name.length > LONGEST_NAME || /\p{Cc}/u.test(name)) {
+    throw new UserError(`The name "${shorten(name, 40)}" must be one line of at most ${LONGEST_NAME} characters.`);
+  }
+  return name;
+}
+
+function nameTaken(name: string): UserError {
+  return new UserError(`There is already an automation called "${name}"; pick another name, or edit that one.`);
+}
+
 /** The columns that repeat parts of the definition, so that they can be searched. */
 function definitionColumns(definition: Definition) {
-  const { name, owner, trigger, origin, target, plan } = definition;
+  const { owner, trigger, origin, target, plan } = definition;
+  const name = checkName(definition.name);
   return {
     name,
     name_key: foldName(name),
     owner,
     plan,
-    definition: JSON.stringify(definition),
+    definition: JSON.stringify({ ...definition, name }),
     trigger_kind: trigger.kind,
     origin_channel: origin && channelKey(origin.top),
     target_channel: target.kind === "chat" ? channelKey(target.place) : null,
   };
 }
 
-function timing(definition: Definition, after: number): Pick<AutomationRow, "next_slot" | "next_run_at"> {
+/** A one-off whose time has passed unused is still owed, and runs late. */
+function timing(id: string, definition: Definition, now: number, lastSlot: number | null): Timing {
   const schedule = scheduleOf(definition);
-  const slot = schedule && nextTime(schedule, after);
-  return { next_slot: slot, next_run_at: slot };
+  const slot = schedule && nextTime(schedule, Math.max(schedule.kind === "at" ? 0 : now, lastSlot ?? 0));
+  return slot === null ? STOPPED : { next_slot: slot, next_run_at: slot + staggerOffset(id, definition) };
 }
 
-const STOPPED = { next_slot: null, next_run_at: null };
+/** As `timing`, for an automation that is meant to run. An event trigger is armed afresh. */
+async function restart(tx: Tx, current: AutomationRow, definition: Definition): Promise<Partial<AutomationRow>> {
+  if (!scheduleOf(definition)) {
+    await tx.db.deleteFrom("saved_state").where("key", "=", memoryKey(current.id, "watch")).execute();
+    return { ...STOPPED, last_slot: null };
+  }
+  const next = timing(current.id, definition, tx.now, current.last_slot);
+  if (next.next_slot === null) throw new UserError(`"${current.name}" has no time left to run at; give it a new one.`);
+  return next;
+}
 
 async function change(
   tx: Tx,
@@ -47,18 +86,17 @@ async function change(
   return { ...automation, ...set, updated_at: tx.now };
 }
 
-function saveVersion(tx: Tx, { id, version, definition }: AutomationRow, by: PersonId): Promise<unknown> {
-  return tx.insertMany("automation_versions", [
-    { automation_id: id, version, definition, made_by: by, made_at: tx.now },
-  ]);
+export function versionRow(automation: AutomationRow, workflowHash: string, by: PersonId): AutomationVersionRow {
+  const { id, version, definition, updated_at } = automation;
+  return { automation_id: id, version, definition, workflow_hash: workflowHash, made_by: by, made_at: updated_at };
 }
 
-export async function createAutomation(tx: Tx, { workflow, ...draft }: Draft, by: PersonId): Promise<AutomationRow> {
-  const definition: Definition = { ...draft, workflowHash: await saveWorkflow(tx, workflow) };
-  const automation: AutomationRow = {
-    id: newId("a"),
+export function automationRow(now: number, definition: Definition): AutomationRow {
+  const id = newId("a");
+  return {
+    id,
     ...definitionColumns(definition),
-    ...timing(definition, tx.now),
+    ...timing(id, definition, now, null),
     enabled: 1,
     version: 1,
     last_slot: null,
@@ -67,21 +105,51 @@ export async function createAutomation(tx: Tx, { workflow, ...draft }: Draft, by
     disabled_reason: null,
     failures: 0,
     failure_cause: null,
-    created_at: tx.now,
-    updated_at: tx.now,
+    created_at: now,
+    updated_at: now,
     ended_at: null,
     ended_as: null,
   };
-  if ((await tx.insertMany("automations", [automation])).length === 0) {
-    throw new UserError(`There is already an automation called "${draft.name}"; pick another name, or edit that one.`);
+}
+
+export async function createAutomation(tx: Tx, { workflow, ...draft }: Draft, by: PersonId): Promise<AutomationRow> {
+  const workflowHash = await saveWorkflow(tx, workflow);
+  const automation = automationRow(tx.now, { ...draft, workflowHash });
+  if (scheduleOf(draft) && automation.next_slot === null) {
+    throw new UserError("That schedule has already ended, so it would never run; give a later one.");
   }
-  await saveVersion(tx, automation, by);
+  if ((await tx.insertMany("automations", [automation])).length === 0) throw nameTaken(automation.name);
+  await tx.insertMany("automation_versions", [versionRow(automation, workflowHash, by)]);
   await audit(tx, { actor: by, event: "automation.created", subject: automation.id });
   tx.wake("slots", automation.id);
   return automation;
 }
 
-/** Changes only what `edit` names, and makes a new version. */
+async function newVersion(tx: Tx, current: AutomationRow, definition: Definition, by: PersonId): Promise<AutomationRow> {
+  const columns = definitionColumns(definition);
+  const rival = await tx.db
+    .selectFrom("automations")
+    .select("id")
+    .where("name_key", "=", columns.name_key)
+    .where("owner", "=", columns.owner)
+    .where("ended_at", "is", null)
+    .where("id", "<>", current.id)
+    .executeTakeFirst();
+  if (rival) throw nameTaken(columns.name);
+  const retimed = canonicalJson(definition.trigger) !== canonicalJson(definitionOf(current).trigger);
+  // A new time brings a finished one-off back to the list.
+  const revived = retimed && current.ended_as === "finished";
+  const edited = await change(tx, current, by, "edited", {
+    ...columns,
+    ...(revived ? { enabled: 1, ended_at: null, ended_as: null } : {}),
+    ...(revived || (retimed && current.enabled) ? await restart(tx, current, definition) : {}),
+    version: current.version + 1,
+  });
+  await tx.insertMany("automation_versions", [versionRow(edited, definition.workflowHash, by)]);
+  return edited;
+}
+
+/** Changes only what `edit` names, within `policy` too, and makes a new version. */
 export async function editAutomation(
   tx: Tx,
   id: string,
@@ -98,23 +166,39 @@ export async function editAutomation(
     );
   }
   const { workflow, ...fields } = edit;
-  const definition: Definition = { ...definitionOf(current), ...fields };
-  if (workflow) definition.workflowHash = await saveWorkflow(tx, workflow);
-  const next = edit.trigger && current.enabled ? timing(definition, Math.max(tx.now, current.last_slot ?? 0)) : {};
-  const edited = await change(tx, current, by, "edited", {
-    ...definitionColumns(definition),
-    ...next,
-    version: current.version + 1,
-  });
-  await saveVersion(tx, edited, by);
-  return edited;
+  const before = definitionOf(current);
+  const definition: Definition = { ...before, ...fields, policy: { ...before.policy, ...fields.policy } };
+  if (workflow) Object.assign(definition, { workflowHash: await saveWorkflow(tx, workflow), unplanned: edit.unplanned });
+  return newVersion(tx, current, definition, by);
 }
 
-/** Also ends a pause. */
+/** Makes a new version that is a copy of an earlier one: by default, the one before. The owner stays. */
+export async function rollBackAutomation(tx: Tx, id: string, by: PersonId, version?: number): Promise<AutomationRow> {
+  const current = await lockAutomation(tx, id);
+  const earlier = await tx.db
+    .selectFrom("automation_versions")
+    .select("definition")
+    .where("automation_id", "=", id)
+    .where("version", "=", Math.min(version ?? current.version - 1, current.version))
+    .where("version", "<", current.version)
+    .executeTakeFirst();
+  if (!earlier) throw new NotFound(`"${current.name}" is at version ${current.version}, and has no such earlier one.`);
+  const { owner, ownerName, origin, trigger } = definitionOf(current);
+  const definition: Definition = { ...definitionOf(earlier), owner, ownerName, origin };
+  if (definition.unplanned) throw unplannedError(definition);
+  // A secret that was replaced may have leaked.
+  if (trigger.kind === "webhook" && definition.trigger.kind === "webhook") definition.trigger = trigger;
+  return newVersion(tx, current, definition, by);
+}
+
+/** Also ends a pause. Slots that passed while it was disabled are not made up for. */
 export async function enableAutomation(tx: Tx, id: string, by: PersonId): Promise<AutomationRow> {
   const current = await lockAutomation(tx, id);
-  const next = current.enabled ? {} : timing(definitionOf(current), Math.max(tx.now, current.last_slot ?? 0));
-  const cleared = { paused_until: null, disabled_by: null, disabled_reason: null, failures: 0 };
+  const definition = definitionOf(current);
+  if (definition.unplanned) throw unplannedError(definition);
+  if (current.ended_at !== null) throw new UserError(`"${current.name}" has finished; give it a new time instead.`);
+  const next = current.enabled ? {} : { ...(await restart(tx, current, definition)), failures: 0, failure_cause: null };
+  const cleared = { paused_until: null, disabled_by: null, disabled_reason: null };
   return change(tx, current, by, "enabled", { enabled: 1, ...cleared, ...next });
 }
 
@@ -156,11 +240,17 @@ export async function removeAutomation(tx: Tx, id: string, by: PersonId): Promis
 }
 
 /** The next instants at which it will really run: none while disabled, and none during a pause. */
-export function upcomingRuns(automation: AutomationRow, count: number): number[] {
-  const schedule = scheduleOf(definitionOf(automation));
-  if (!schedule || automation.next_slot === null) return [];
+export function upcomingRuns(
+  automation: AutomationRow,
+  count: number,
+  definition: Definition = definitionOf(automation),
+): number[] {
+  const schedule = scheduleOf(definition);
+  const { id, next_slot: next, paused_until: pausedUntil } = automation;
+  if (!schedule || next === null) return [];
+  const offset = staggerOffset(id, definition);
   const runs: number[] = [];
-  let slot = nextTime(schedule, Math.max(automation.next_slot, automation.paused_until ?? 0) - 1);
-  for (; slot !== null && runs.length < count; slot = nextTime(schedule, slot)) runs.push(slot);
+  let slot = pausedUntil !== null && pausedUntil > next + offset ? nextTime(schedule, pausedUntil - offset - 1) : next;
+  while (slot !== null && runs.push(slot + offset) < count) slot = nextTime(schedule, slot);
   return runs;
 }

@@ -1,15 +1,42 @@
-import type { JsonObject } from "../core/json.ts";
+import { SECOND } from "../core/clock.ts";
+import { UserError } from "../core/errors.ts";
+import { type JsonObject, sha256 } from "../core/json.ts";
 import type { Origin, PersonId, Target } from "../core/places.ts";
+import { DEFAULT_BUDGET_MS } from "../flows/flows.ts";
 import type { Workflow } from "../flows/workflow/form.ts";
 import type { AutomationRow } from "../store/tables.ts";
 import type { Language } from "./time/language.ts";
 import type { Schedule } from "./time/schedule.ts";
 
-export type Trigger = { kind: "schedule"; schedule: Schedule };
+export interface StreamTrigger {
+  kind: "stream";
+  command: string;
+  cwd: string;
+  /** A regular expression. Other lines are dropped. */
+  match?: string;
+  /** A batch closes after this long without a line. */
+  quietMs: number;
+  maxBytes: number;
+  /** The least time between two batches. */
+  gapMs: number;
+}
+
+export type Trigger =
+  /** With `staggerMs`, every slot starts later by one stable offset below it. */
+  | { kind: "schedule"; schedule: Schedule; staggerMs?: number }
+  | { kind: "on-exit"; command: string; cwd: string }
+  | StreamTrigger
+  | { kind: "webhook"; secret: string };
 
 export interface Policy {
   /** How long a run may work. */
   budgetMs?: number;
+  missed?: "skip" | "once" | "all";
+  /** With `missed: "all"`, how many of the latest missed slots are run. */
+  catchUp?: number;
+  overlap?: "skip" | "queue" | "allow" | "replace";
+  /** A run whose output is the same as the last one's ends as `noop`. */
+  onlyChanged?: boolean;
 }
 
 /** What an automation, or one request, does. */
@@ -36,6 +63,11 @@ export interface Definition extends Omit<Work, "workflow"> {
   trusted: boolean;
   policy: Policy;
   lang: Language;
+  description?: string;
+  /** Imported with no way to do `task`. It cannot run until it is given a workflow. */
+  unplanned?: boolean;
+  /** The hash of the entry that it was imported from. */
+  imported?: string;
 }
 
 /** A definition whose workflow is not in the store yet. */
@@ -48,4 +80,36 @@ export function definitionOf(automation: Pick<AutomationRow, "definition">): Def
 /** Null for a trigger that is an event. */
 export function scheduleOf({ trigger }: Pick<Definition, "trigger">): Schedule | null {
   return trigger.kind === "schedule" ? trigger.schedule : null;
+}
+
+/** With the defaults filled in. Each event is news of its own, so events queue where slots would be skipped. */
+export function policyOf({ policy, trigger }: Pick<Definition, "policy" | "trigger">): Required<Policy> {
+  return {
+    budgetMs: policy.budgetMs ?? DEFAULT_BUDGET_MS,
+    missed: policy.missed ?? "once",
+    catchUp: policy.catchUp ?? 10,
+    overlap: policy.overlap ?? (trigger.kind === "schedule" ? "skip" : "queue"),
+    onlyChanged: policy.onlyChanged ?? false,
+  };
+}
+
+/** How long after its slot a run starts, in whole seconds. */
+export function staggerOffset(id: string, { trigger }: Pick<Definition, "trigger">): number {
+  if (trigger.kind !== "schedule" || !trigger.staggerMs) return 0;
+  return Math.floor((Number.parseInt(sha256(id).slice(0, 8), 16) % trigger.staggerMs) / SECOND) * SECOND;
+}
+
+export function zoneOf(definition: Pick<Definition, "trigger">): string {
+  return scheduleOf(definition)?.tz ?? "UTC";
+}
+
+/** The key of something that an automation remembers from run to run, in `saved_state`. */
+export function memoryKey(id: string, name: string): string {
+  return `automation:${id}:${name}`;
+}
+
+export function unplannedError({ name }: Definition): UserError {
+  return new UserError(
+    `"${name}" was imported without a way to do its work; give it one with "reprise automations edit" and --message, --say, --command or --workflow.`,
+  );
 }

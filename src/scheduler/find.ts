@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { NotFound, UserError } from "../core/errors.ts";
 import { channelKey, OPERATOR, type PersonId, type Place } from "../core/places.ts";
 import { foldName } from "../core/text.ts";
@@ -11,6 +12,7 @@ export async function findAutomation(db: Db, reference: string, viewer: PersonId
     .selectFrom("automations")
     .selectAll()
     .where((eb) => eb.or([eb("id", "=", key), eb("name_key", "=", key)]))
+    .where((eb) => eb.or([eb("ended_as", "is", null), eb("ended_as", "<>", "staged")]))
     .orderBy("id", "desc")
     .execute();
   const live = matches.filter((match) => match.ended_at === null);
@@ -59,4 +61,31 @@ export function automationsIn(db: Db, place: Place, limit: number): Promise<Auto
     .orderBy("id")
     .limit(limit)
     .execute();
+}
+
+export interface ListQuery {
+  limit?: number | undefined;
+  offset?: number | undefined;
+  /** Part of the name. */
+  search?: string | undefined;
+  owner?: PersonId | undefined;
+  enabled?: boolean | undefined;
+  /** Also those that have finished or were removed. */
+  ended?: boolean | undefined;
+}
+
+/** Oldest first. `total` counts every match, not only this page. */
+export async function listAutomations(db: Db, query: ListQuery = {}): Promise<{ rows: AutomationRow[]; total: number }> {
+  const { limit = Number.MAX_SAFE_INTEGER, offset = 0, search, owner, enabled, ended } = query;
+  let matches = db.selectFrom("automations");
+  matches = ended
+    ? matches.where((eb) => eb.or([eb("ended_as", "is", null), eb("ended_as", "<>", "staged")]))
+    : matches.where("ended_at", "is", null);
+  if (search) matches = matches.where(sql<boolean>`replace(name_key, ${foldName(search)}, '') <> name_key`);
+  if (owner) matches = matches.where("owner", "=", owner);
+  if (enabled !== undefined) matches = matches.where("enabled", "=", enabled ? 1 : 0);
+  const rows = await matches.selectAll().orderBy("id").limit(limit).offset(offset).execute();
+  if (offset === 0 && rows.length < limit) return { rows, total: rows.length };
+  const { total } = await matches.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  return { rows, total };
 }

@@ -1,17 +1,27 @@
 import { iso } from "../core/clock.ts";
 import { newId } from "../core/ids.ts";
+import type { JsonObject } from "../core/json.ts";
 import { type Origin, sameChannel } from "../core/places.ts";
 import { createFlow, type NewFlow } from "../flows/flows.ts";
 import type { Tx } from "../store/store.ts";
 import type { AutomationRow, FlowRow } from "../store/tables.ts";
-import { type Definition, definitionOf, scheduleOf } from "./definition.ts";
+import { type Definition, definitionOf, scheduleOf, unplannedError } from "./definition.ts";
 import { previousTime } from "./time/next-times.ts";
+
+/** A command's exit, a batch of lines or an inbound webhook. */
+export interface TriggerEvent {
+  /** The same for a repeat of this event. */
+  key: string;
+  /** Added to the workflow's own. `event` is the text that a `--command` gets on its standard input. */
+  args: JsonObject & { event: string };
+}
 
 function flowOf(automation: AutomationRow, definition: Definition, scheduledFor: number): Omit<NewFlow, "cause"> {
   const { name, owner, ownerName, workflowHash, args, target, origin, trusted, policy } = definition;
   const schedule = scheduleOf(definition);
+  const facts = { id: automation.id, name, version: automation.version, ownerName, onlyChanged: policy.onlyChanged };
   return {
-    automation: { id: automation.id, name, version: automation.version, ownerName },
+    automation: facts,
     owner,
     workflowHash,
     args,
@@ -25,6 +35,21 @@ function flowOf(automation: AutomationRow, definition: Definition, scheduledFor:
   };
 }
 
+/** Runs that must not overlap share a lane. A one-off has nothing to overlap with. */
+function laneOf(automation: AutomationRow, definition: Definition): string | undefined {
+  return scheduleOf(definition)?.kind === "at" || definition.policy.overlap === "allow" ? undefined : automation.id;
+}
+
+export function eventFlow(automation: AutomationRow, definition: Definition, event: TriggerEvent, now: number): NewFlow {
+  return {
+    ...flowOf(automation, definition, now),
+    cause: "slot",
+    operationId: `${automation.id}@${event.key}`,
+    args: { ...definition.args, ...event.args },
+    lane: laneOf(automation, definition),
+  };
+}
+
 export function slotFlow(automation: AutomationRow, definition: Definition, slot: number): NewFlow {
   const schedule = scheduleOf(definition);
   return {
@@ -32,6 +57,7 @@ export function slotFlow(automation: AutomationRow, definition: Definition, slot
     cause: "slot",
     operationId: `${automation.id}@${iso(slot)}`,
     previousSlot: schedule && previousTime(schedule, slot),
+    lane: laneOf(automation, definition),
   };
 }
 
@@ -49,7 +75,9 @@ export function runAutomation(
   automation: AutomationRow,
   { cause, from, shadow, reserved }: ExtraRun,
 ): Promise<FlowRow> {
-  const flow = flowOf(automation, definitionOf(automation), tx.now);
+  const definition = definitionOf(automation);
+  if (definition.unplanned) throw unplannedError(definition);
+  const flow = flowOf(automation, definition, tx.now);
   const here = from && flow.origin && sameChannel(from.place, flow.origin.top) ? from : null;
   const inThread =
     cause === "test" && here && flow.target?.kind === "chat" && sameChannel(flow.target.place, here.place);

@@ -1,0 +1,118 @@
+import { iso, isoOrNull } from "../core/clock.ts";
+import { UserError } from "../core/errors.ts";
+import type { Json } from "../core/json.ts";
+import { plainText } from "../core/message.ts";
+import type { PersonId } from "../core/places.ts";
+import { resendDeliveries } from "../delivery/doubts.ts";
+import { factsOf } from "../flows/flows.ts";
+import { outputMessage } from "../flows/program.ts";
+import { outputOf } from "../store/blobs.ts";
+import type { Tx } from "../store/store.ts";
+import type { AutomationRow, Cause, Db, DeliveryRow, DeliveryState, FlowRow, FlowStatus, Outcome } from "../store/tables.ts";
+
+const IDS_PER_QUERY = 5000;
+
+export interface RunView {
+  flowId: string;
+  operationId: string;
+  revision: number;
+  status: FlowStatus;
+  outcome: Outcome | null;
+  /** Null when it had nothing to deliver. */
+  delivery: DeliveryState | null;
+  cause: Cause;
+  version: number | null;
+  late: boolean;
+  scheduledFor: string;
+  startedAt: string | null;
+  endedAt: string | null;
+  reason: string | null;
+  deliveryReason: string | null;
+  /** Its output as text. Null when there is none, or it is over 16 KiB: `resultText` reads any. */
+  result: string | null;
+}
+
+export type DeliverySummary = Pick<DeliveryRow, "flow_id" | "state" | "reason" | "blame" | "settled_at" | "target">;
+
+const WORST_FIRST: DeliveryState[] = ["failed", "unknown", "pending", "sending", "delivered"];
+
+/** Each flow's effects, worst first: a result is only as delivered as its worst part. */
+export async function effectsOf(db: Db, flowIds: string[]): Promise<Map<string | null, DeliverySummary[]>> {
+  const effects = new Map<string | null, DeliverySummary[]>();
+  for (let from = 0; from < flowIds.length; from += IDS_PER_QUERY) {
+    const rows = await db
+      .selectFrom("deliveries")
+      .select(["flow_id", "state", "reason", "blame", "settled_at", "target"])
+      .where("flow_id", "in", flowIds.slice(from, from + IDS_PER_QUERY))
+      .where("role", "=", "effect")
+      .execute();
+    rows.sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
+    for (const row of rows) effects.get(row.flow_id)?.push(row) ?? effects.set(row.flow_id, [row]);
+  }
+  return effects;
+}
+
+function textOf(output: string | null): string | null {
+  return output === null ? null : plainText(outputMessage(JSON.parse(output) as Json[]));
+}
+
+export async function resultText(db: Db, flow: FlowRow): Promise<string | null> {
+  return textOf(await outputOf(db, flow));
+}
+
+export async function runViews(db: Db, flows: FlowRow[]): Promise<RunView[]> {
+  const effects = await effectsOf(
+    db,
+    flows.map(({ id }) => id),
+  );
+  return flows.map((flow) => {
+    const { automation, late } = factsOf(flow);
+    const [worst] = effects.get(flow.id) ?? [];
+    return {
+      flowId: flow.id,
+      operationId: flow.operation_id,
+      revision: flow.revision,
+      status: flow.status,
+      outcome: flow.outcome,
+      delivery: worst?.state ?? null,
+      cause: flow.cause,
+      version: automation?.version ?? null,
+      late,
+      scheduledFor: iso(flow.scheduled_for),
+      startedAt: isoOrNull(flow.started_at),
+      endedAt: isoOrNull(flow.ended_at),
+      reason: flow.reason,
+      deliveryReason: worst?.reason ?? null,
+      result: textOf(flow.output),
+    };
+  });
+}
+
+/** Newest first. `total` counts them all, not only this page. */
+export async function listRuns(
+  db: Db,
+  automationId: string,
+  { limit = Number.MAX_SAFE_INTEGER, offset = 0 }: { limit?: number | undefined; offset?: number | undefined } = {},
+): Promise<{ runs: RunView[]; total: number }> {
+  const all = db.selectFrom("flows").where("automation_id", "=", automationId);
+  const flows = await all.selectAll().orderBy("id", "desc").limit(limit).offset(offset).execute();
+  const { total } = await all.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  return { runs: await runViews(db, flows), total };
+}
+
+/** Sends the latest result that had somewhere to go, or that of one run, again. No work is redone. Gives the flow's id. */
+export async function resendResult(tx: Tx, automation: AutomationRow, by: PersonId, flowId?: string): Promise<string> {
+  const latest = await tx.db
+    .selectFrom("flows")
+    .innerJoin("deliveries", "deliveries.flow_id", "flows.id")
+    .select("flows.id")
+    .where("flows.automation_id", "=", automation.id)
+    .where("deliveries.role", "=", "effect")
+    .$if(flowId !== undefined, (query) => query.where("flows.id", "=", flowId ?? ""))
+    .orderBy("flows.id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  if (!latest) throw new UserError(`"${automation.name}" has no ${flowId ? "such " : ""}result to send again.`);
+  await resendDeliveries(tx, latest.id, by);
+  return latest.id;
+}
