@@ -10,6 +10,7 @@ type CommandFile = () => Promise<{ register(program: Command): void }>;
 /** Each file, with the commands that it adds. Only the file that is needed is loaded, which keeps commands quick. */
 const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["start", "worker", "chat"], () => import("./commands/start.ts")],
+  [["automations", "cron"], () => import("./commands/automations.ts")],
   [["run", "resume"], () => import("./commands/run.ts")],
   [["workflows"], () => import("./commands/workflows.ts")],
   [["when"], () => import("./commands/when.ts")],

@@ -100,9 +100,13 @@ export async function resendDeliveries(tx: Tx, flowId: string, by: PersonId): Pr
   else {
     // Only the result itself: a mail or a post along the way was approved for one sending.
     const result = effects.filter(({ target, checkpoint_id }) => target === effects.at(-1)?.target && !checkpoint_id);
-    if (result.length === 0) throw new UserError("That was approved for one sending, and it arrived; run it again instead.");
+    if (result.length === 0)
+      throw new UserError("That was approved for one sending, and it arrived; run it again instead.");
     const purpose = { role: "reply", flow_id: flowId, automation_id: result[0]?.automation_id } as const;
-    await enqueue(tx, result.map((part) => deliveryRow(tx.now, part, payloadOf(part), purpose)));
+    await enqueue(
+      tx,
+      result.map((part) => deliveryRow(tx.now, part, payloadOf(part), purpose)),
+    );
   }
   await audit(tx, { actor: by, event: "delivery.again", subject: flowId });
 }

@@ -26,7 +26,9 @@ export interface Authored {
 function checkAhead(trigger: Trigger, now: number): void {
   const schedule = scheduleOf({ trigger });
   if (schedule?.kind !== "at" || Date.parse(schedule.at) > now - MINUTE) return;
-  throw new UserError(`${formatInstant(Date.parse(schedule.at), schedule.tz)} (${schedule.tz}) has passed; give a later time.`);
+  throw new UserError(
+    `${formatInstant(Date.parse(schedule.at), schedule.tz)} (${schedule.tz}) has passed; give a later time.`,
+  );
 }
 
 function warningsFor(trigger: Trigger, now: number, doubt: { text: string } | undefined): string[] {
@@ -49,7 +51,18 @@ export async function draftFrom(
   const work = await workFrom(authoring, input, { target, tz: zoneFor(input, trigger) });
   if (!work) throw new UserError("Say what it does, with --say, --message, --workflow or --command.");
   const { description } = input;
-  return { name, description, ...work, trigger, target, policy, owner: OPERATOR, origin: null, trusted: true, lang: "en" };
+  return {
+    name,
+    description,
+    ...work,
+    trigger,
+    target,
+    policy,
+    owner: OPERATOR,
+    origin: null,
+    trusted: true,
+    lang: "en",
+  };
 }
 
 /** Creates the operator's automation from `automationInput`. Nothing is stored unless all of it is valid. */

@@ -125,7 +125,12 @@ export async function createAutomation(tx: Tx, { workflow, ...draft }: Draft, by
   return automation;
 }
 
-async function newVersion(tx: Tx, current: AutomationRow, definition: Definition, by: PersonId): Promise<AutomationRow> {
+async function newVersion(
+  tx: Tx,
+  current: AutomationRow,
+  definition: Definition,
+  by: PersonId,
+): Promise<AutomationRow> {
   const columns = definitionColumns(definition);
   const rival = await tx.db
     .selectFrom("automations")
@@ -168,7 +173,8 @@ export async function editAutomation(
   const { workflow, ...fields } = edit;
   const before = definitionOf(current);
   const definition: Definition = { ...before, ...fields, policy: { ...before.policy, ...fields.policy } };
-  if (workflow) Object.assign(definition, { workflowHash: await saveWorkflow(tx, workflow), unplanned: edit.unplanned });
+  if (workflow)
+    Object.assign(definition, { workflowHash: await saveWorkflow(tx, workflow), unplanned: edit.unplanned });
   return newVersion(tx, current, definition, by);
 }
 

@@ -75,7 +75,10 @@ export interface ListQuery {
 }
 
 /** Oldest first. `total` counts every match, not only this page. */
-export async function listAutomations(db: Db, query: ListQuery = {}): Promise<{ rows: AutomationRow[]; total: number }> {
+export async function listAutomations(
+  db: Db,
+  query: ListQuery = {},
+): Promise<{ rows: AutomationRow[]; total: number }> {
   const { limit = Number.MAX_SAFE_INTEGER, offset = 0, search, owner, enabled, ended } = query;
   let matches = db.selectFrom("automations");
   matches = ended

@@ -8,7 +8,16 @@ import { factsOf } from "../flows/flows.ts";
 import { outputMessage } from "../flows/program.ts";
 import { outputOf } from "../store/blobs.ts";
 import type { Tx } from "../store/store.ts";
-import type { AutomationRow, Cause, Db, DeliveryRow, DeliveryState, FlowRow, FlowStatus, Outcome } from "../store/tables.ts";
+import type {
+  AutomationRow,
+  Cause,
+  Db,
+  DeliveryRow,
+  DeliveryState,
+  FlowRow,
+  FlowStatus,
+  Outcome,
+} from "../store/tables.ts";
 
 const IDS_PER_QUERY = 5000;
 

@@ -103,7 +103,9 @@ export function parseInput<T>(schema: z.ZodType<T>, given: unknown): T {
     throw new UserError(`"${issue.keys[0]}" is not something that "reprise automations add --help" lists.`);
   }
   const [key = "", ...inner] = issue?.path ?? [];
-  throw new UserError(`${[flagName(key), ...inner].join(".")} ${issue?.message.replace(/^Invalid/, "has an invalid")}.`);
+  throw new UserError(
+    `${[flagName(key), ...inner].join(".")} ${issue?.message.replace(/^Invalid/, "has an invalid")}.`,
+  );
 }
 
 /** The one of `keys` that the input sets, if any. */

@@ -40,7 +40,12 @@ function laneOf(automation: AutomationRow, definition: Definition): string | und
   return scheduleOf(definition)?.kind === "at" || definition.policy.overlap === "allow" ? undefined : automation.id;
 }
 
-export function eventFlow(automation: AutomationRow, definition: Definition, event: TriggerEvent, now: number): NewFlow {
+export function eventFlow(
+  automation: AutomationRow,
+  definition: Definition,
+  event: TriggerEvent,
+  now: number,
+): NewFlow {
   return {
     ...flowOf(automation, definition, now),
     cause: "slot",

@@ -2,7 +2,15 @@ import { setTimeout as delay } from "node:timers/promises";
 import { isLocal, moduleOf } from "../adapters/platforms.ts";
 import { SECOND } from "../core/clock.ts";
 import { messageOf, Transient, UserError } from "../core/errors.ts";
-import { type ChatTarget, isPlatform, type Platform, placeOfKey, platformOf, type Target, targetKey } from "../core/places.ts";
+import {
+  type ChatTarget,
+  isPlatform,
+  type Platform,
+  placeOfKey,
+  platformOf,
+  type Target,
+  targetKey,
+} from "../core/places.ts";
 import { shownUrl } from "../delivery/webhook-secrets.ts";
 import type { Services } from "../flows/services.ts";
 
@@ -18,7 +26,8 @@ export function parseTarget(given: string): Target {
   if (!isPlatform(platform)) {
     throw new UserError("--to must be slack:C123, discord:ID, telegram:ID, dm:slack:U123, an http(s) URL, or none.");
   }
-  if (direct || (platform === "slack" && /^[UW][A-Z0-9]+$/.test(id))) return { kind: "dm", person: `${platform}:${id}` };
+  if (direct || (platform === "slack" && /^[UW][A-Z0-9]+$/.test(id)))
+    return { kind: "dm", person: `${platform}:${id}` };
   return { kind: "chat", place: placeOfKey(`${platform}:${id}`) };
 }
 

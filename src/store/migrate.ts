@@ -5,10 +5,11 @@ import type { Backend } from "./backend.ts";
 import { agent } from "./migrations/0001-agent.ts";
 import { initial } from "./migrations/0001-initial.ts";
 import { promotion } from "./migrations/0001-promotion.ts";
+import { scheduler } from "./migrations/0001-scheduler.ts";
 import type { Db } from "./tables.ts";
 
 /** Each entry is one stored format: the scripts that lead to it from the one before. Never edit a released one. */
-const MIGRATIONS: string[][] = [[initial, promotion, agent]];
+const MIGRATIONS: string[][] = [[initial, promotion, agent, scheduler]];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 

@@ -55,13 +55,15 @@ export interface AutomationRow {
   updated_at: Instant;
   /** Set when it leaves the list: removed, or a one-off that has delivered. */
   ended_at: Instant | null;
-  ended_as: "finished" | "removed" | null;
+  /** `staged` is part of an import that has not been switched on. */
+  ended_as: "finished" | "removed" | "staged" | null;
 }
 
 export interface AutomationVersionRow {
   automation_id: string;
   version: number;
   definition: JsonText;
+  workflow_hash: string;
   made_by: PersonId;
   made_at: Instant;
 }

@@ -1,0 +1,166 @@
+import type { Command } from "commander";
+import { authoringFor } from "../../app/authoring.ts";
+import type { App } from "../../app/create-app.ts";
+import { iso } from "../../core/clock.ts";
+import { OPERATOR } from "../../core/places.ts";
+import { disableAutomation, removeAutomation, rollBackAutomation, upcomingRuns } from "../../scheduler/automations.ts";
+import { definitionOf } from "../../scheduler/definition.ts";
+import { findAutomation, listAutomations } from "../../scheduler/find.ts";
+import { secretsOf } from "../../scheduler/secrets.ts";
+import { currentOutage, OUTAGE_FIXES, OUTAGE_STATES } from "../../scheduler/uptime.ts";
+import { automationView, versionsOf, workflowOf } from "../../scheduler/views.ts";
+import type { AutomationRow } from "../../store/tables.ts";
+import { type JsonFlag, type ListFlags, positiveInteger, print, printLines, rowLimit, table, warn } from "../output.ts";
+import { withApp } from "../with-app.ts";
+import { withAutomationFlags } from "./automations-flags.ts";
+import { automationLines, automationTable, localTime, secretLines } from "./automations-lines.ts";
+import { registerRuns, runHere, runLines } from "./automations-runs.ts";
+
+const SHOWN_RUNS = 3;
+const ADD_EXAMPLES = `
+Examples:
+  reprise automations add --name standup --when "every weekday at 9am" --say "Stand-up!" --to slack:C123
+  reprise automations add --name disk --every 10m --command "df -h /" --only-changed --to https://example.com/hook
+  reprise automations add --name review --cron "0 8 * * 1" --tz Europe/Paris --workflow review.lobster --test
+  reprise automations add --name errors --stream "tail -F app.log" --match ERROR --command cat --to slack:C123`;
+
+const authoring = (): Promise<typeof import("../../scheduler/authoring.ts")> => import("../../scheduler/authoring.ts");
+
+function show(app: App, flags: JsonFlag, automation: AutomationRow, more: object = {}, moreLines: string[] = []): void {
+  const view = automationView(automation, app.store.clock.now());
+  const nextRuns = upcomingRuns(automation, SHOWN_RUNS).map(iso);
+  print(flags, { ...view, nextRuns, ...more }, () => [...automationLines(view, nextRuns), ...moreLines]);
+}
+
+async function warnIfIdle({ store }: App): Promise<void> {
+  const outage = await currentOutage(store.db, store.clock.now());
+  if (outage) warn(`${OUTAGE_STATES[outage.cause]}, so this will not run yet. ${OUTAGE_FIXES[outage.cause]}`);
+}
+
+function add({ json, test, ...input }: JsonFlag & { test?: boolean }): Promise<void> {
+  return withApp(async (app) => {
+    const { automation, warnings } = await (await authoring()).addAutomation(authoringFor(app, process.cwd()), input);
+    const { webhook } = await secretsOf(app, automation);
+    const tested = test ? await runHere(app, automation, { cause: "test" }) : undefined;
+    show(app, { json }, automation, { webhook, test: tested }, [
+      ...secretLines({ webhook }),
+      ...(tested ? runLines(tested) : []),
+    ]);
+    for (const warning of warnings) warn(warning);
+    if (automation.enabled) await warnIfIdle(app);
+  });
+}
+
+function edit(name: string, { json, ifVersion, ...input }: JsonFlag & { ifVersion?: number }): Promise<void> {
+  return withApp(async (app) => {
+    const edited = await (await authoring()).changeAutomation(authoringFor(app, process.cwd()), name, input, ifVersion);
+    const { webhook } = "onWebhook" in input ? await secretsOf(app, edited.automation) : {};
+    show(app, { json }, edited.automation, { webhook }, secretLines({ webhook }));
+    for (const warning of edited.warnings) warn(warning);
+  });
+}
+
+function list(flags: ListFlags & { search?: string; all?: boolean }): Promise<void> {
+  return withApp(async ({ store }) => {
+    const { rows, total } = await listAutomations(store.db, {
+      limit: rowLimit(flags),
+      search: flags.search,
+      ended: flags.all,
+    });
+    const now = store.clock.now();
+    const views = rows.map((row) => automationView(row, now));
+    print(flags, views, () => automationTable(views, total));
+  });
+}
+
+/** The action of a command whose argument names an automation. */
+function onOne<Flags>(
+  action: (app: App, automation: AutomationRow, flags: Flags & JsonFlag) => Promise<void>,
+): (name: string, flags: Flags & JsonFlag) => Promise<void> {
+  return (name, flags) => withApp(async (app) => action(app, await findAutomation(app.store.db, name), flags));
+}
+
+const showOne = onOne<{ workflow?: boolean }>(async (app, automation, flags) => {
+  const definition = definitionOf(automation);
+  const workflow = await workflowOf(app.store.db, definition);
+  if (!flags.workflow || flags.json) return show(app, flags, automation, { workflow, args: definition.args });
+  const { printWorkflow } = await import("../../flows/workflow/read-file.ts");
+  const given = Object.entries(definition.args).map(([name, value]) => [name, { default: value }]);
+  const args = { ...workflow.args, ...Object.fromEntries(given) };
+  printLines(printWorkflow({ name: definition.name, ...workflow, args }).trimEnd());
+});
+
+const history = onOne(async ({ store }, { id }, flags) => {
+  const versions = await versionsOf(store.db, id);
+  const rows = versions.map((one) => [
+    `${one.version}`,
+    localTime(one.madeAt, one),
+    one.madeBy,
+    one.when,
+    one.task,
+    one.to,
+  ]);
+  print(flags, versions, () => table(["VERSION", "MADE", "BY", "WHEN", "DOES", "TO"], rows));
+});
+
+const rollBack = onOne<{ toVersion?: number }>(async (app, { id }, flags) => {
+  show(app, flags, await app.store.write((tx) => rollBackAutomation(tx, id, OPERATOR, flags.toVersion)));
+});
+
+const enable = onOne(async (app, { id }, flags) => {
+  show(app, flags, await (await authoring()).resumeAutomation(authoringFor(app, process.cwd()), id));
+  await warnIfIdle(app);
+});
+
+const disable = onOne<{ reason?: string }>(async (app, { id }, flags) => {
+  show(app, flags, await app.store.write((tx) => disableAutomation(tx, id, OPERATOR, flags.reason)));
+});
+
+const remove = onOne(async ({ store }, { id }, flags) => {
+  const removed = await store.write((tx) => removeAutomation(tx, id, OPERATOR));
+  print(flags, automationView(removed, store.clock.now()), () => [`Removed "${removed.name}". Its runs are kept.`]);
+});
+
+const secret = onOne(async (app, automation, flags) => {
+  const secrets = await secretsOf(app, automation);
+  const lines = secretLines(secrets);
+  print(flags, secrets, () => (lines.length > 0 ? lines : [`"${automation.name}" neither takes nor sends webhooks.`]));
+});
+
+export function register(program: Command): void {
+  const automations = program
+    .command("automations")
+    .alias("cron")
+    .description("work that runs on a schedule or on an event; each is named by its name or id");
+  withAutomationFlags(automations.command("add").alias("create").description("create an automation"))
+    .option("--test", "run it once now, for real")
+    .addHelpText("after", ADD_EXAMPLES)
+    .action(add);
+  automations
+    .command("list")
+    .description("list them, disabled ones too")
+    .option("--search <text>", "only those with this in their name")
+    .option("--all", "also those that have finished or were removed")
+    .option("--limit <count>", "how many", positiveInteger)
+    .action(list);
+  automations
+    .command("show <name>")
+    .description("show one, with its next runs")
+    .option("--workflow", "print its workflow as a file")
+    .action(showOne);
+  withAutomationFlags(automations.command("edit <name>").description("change what you name, as a new version"))
+    .option("--if-version <number>", "only if it is still at this version", positiveInteger)
+    .addHelpText("after", '\nExample:\n  reprise automations edit standup --when "every weekday at 9:30" --missed skip')
+    .action(edit);
+  automations.command("history <name>").description("list its versions").action(history);
+  automations
+    .command("rollback <name>")
+    .description("go back to an earlier version")
+    .option("--to-version <number>", "which (default: the one before)", positiveInteger)
+    .action(rollBack);
+  automations.command("enable <name>").description("switch it on, or end its pause").action(enable);
+  automations.command("disable <name>").description("switch it off").option("--reason <text>", "why").action(disable);
+  automations.command("remove <name>").alias("rm").description("delete it, and keep its runs").action(remove);
+  automations.command("secret <name>").description("print its webhook address and secrets").action(secret);
+  registerRuns(automations);
+}

@@ -1,0 +1,21 @@
+import { rootSecret, signingSecret } from "../delivery/webhook-secrets.ts";
+import type { Services } from "../flows/services.ts";
+import type { AutomationRow } from "../store/tables.ts";
+import { definitionOf } from "./definition.ts";
+
+export interface AutomationSecrets {
+  /** Where to send its inbound webhook, and what to sign it with. */
+  webhook?: { url: string; secret: string };
+  /** What its outbound webhooks are signed with. */
+  signingSecret?: string;
+}
+
+/** For the operator's eyes only. No view holds these. */
+export async function secretsOf({ config, store }: Services, automation: AutomationRow): Promise<AutomationSecrets> {
+  const { trigger, target } = definitionOf(automation);
+  const url = `${config.url ?? `http://localhost:${config.port}`}/hooks/${automation.id}`;
+  return {
+    ...(trigger.kind === "webhook" ? { webhook: { url, secret: trigger.secret } } : {}),
+    ...(target.kind === "webhook" ? { signingSecret: signingSecret(await rootSecret(store), automation.id) } : {}),
+  };
+}

@@ -1,0 +1,38 @@
+import type { Config } from "../core/config.ts";
+import type { PersonId } from "../core/places.ts";
+import { audit } from "../store/audit.ts";
+import { readSetting, writeSetting } from "../store/settings.ts";
+import type { Tx } from "../store/store.ts";
+import type { Db } from "../store/tables.ts";
+
+const KEY = "scheduler/switch";
+
+/** The subject of the switch's audit records. */
+export const SCHEDULER = "scheduler";
+
+export interface SchedulerSwitch {
+  paused: boolean;
+  /** When it was last thrown. */
+  since: number;
+}
+
+/** `REPRISE_SCHEDULER=off` keeps one process from starting any slot, as a staging copy of a real store needs. */
+export function schedulesHere({ env }: Config): boolean {
+  return !/^(off|false|no|0)$/i.test(env.REPRISE_SCHEDULER?.trim() ?? "");
+}
+
+export async function readSwitch(db: Db): Promise<SchedulerSwitch> {
+  const stored = await readSetting(db, KEY);
+  return stored === null ? { paused: false, since: 0 } : (JSON.parse(stored) as SchedulerSwitch);
+}
+
+/** Stops, or starts, all slots in every process. Runs that are under way go on. */
+export async function setPaused(tx: Tx, paused: boolean, by: PersonId): Promise<SchedulerSwitch> {
+  const before = await readSwitch(tx.db);
+  if (before.paused === paused) return before;
+  const thrown = { paused, since: tx.now };
+  await writeSetting(tx, KEY, JSON.stringify(thrown));
+  await audit(tx, { actor: by, event: paused ? "scheduler.paused" : "scheduler.unpaused", subject: SCHEDULER });
+  tx.wake("slots", SCHEDULER);
+  return thrown;
+}
