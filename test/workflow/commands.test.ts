@@ -1,7 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { playCase } from "../../bench/lobster-cases.ts";
+import { driveFlow } from "../../src/app/drive.ts";
+import { startFlow } from "../../src/flows/flows.ts";
 import { freshHome, profiles } from "../support/profiles.ts";
 import { launch, reprise } from "../support/program.ts";
+import { startReceiver } from "../support/receiver.ts";
+import { openDesk } from "./desk.ts";
 
 async function tool(home, args, env = {}) {
   const { code, stdout } = await reprise(home, args, { env });
@@ -69,6 +73,14 @@ test("after kill -9 in a resume, the same command carries on and asks about the 
   const last = await resume(home, "--token", requiresInput.resumeToken, "--response-json", '{"decision":"skip"}');
   expect([last.output, home.tallied("done"), home.tallied("cut")]).toEqual([["skipped=true\n"], 1, 1]);
   expect((await resume(home, "--id", last.flowId, "--continue")).output).toEqual(last.output);
+});
+
+test("a flow driven with no gateway delivers what it sends", async () => {
+  const [{ app }, hook] = [await openDesk(), await startReceiver((response) => response.end())];
+  const facts = { cause: "command", owner: "operator", trusted: true, target: { kind: "webhook", url: hook.url } };
+  const { id } = await app.store.write((tx) => startFlow(tx, { steps: [{ id: "a", run: "echo hi" }] }, facts));
+  await driveFlow(app, id);
+  expect(hook.received.map(({ body }) => JSON.parse(body).text)).toEqual(["hi"]);
 });
 
 test("Ctrl-C cancels the flow, past on_error", async () => {

@@ -39,6 +39,8 @@ test.each([
   ["- id: b\n  run: echo a: b", "4 error", /not valid YAML.*put it in quotes/],
   ["- id: b\n  run: x\n  when: !$a.approved", "5 error", /starts with "!" in quotes/],
   ["- id: b\n  run: true", "4 error", /"run" must be text/],
+  ["- id: b\n  run:\u00a0x\n  cwd: y", "4 error", /no-break or full-width space/],
+  ["```", "3 error", /Markdown code fence/],
   ["- run: x", "3 error", /"id" is missing/],
   ["- id: a\n  run: x", "3 error", /"a" is already in use/],
   ["- id: b\n  run: x\n  retry:\n    max: 0", "6 error", /"max" must be at least 1/],

@@ -1,8 +1,10 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { findFlow, startFlow } from "../../src/flows/flows.ts";
 import { holds } from "../../src/flows/workflow/condition.ts";
 import { fillText, lookUp } from "../../src/flows/workflow/references.ts";
-import { profiles } from "../support/profiles.ts";
+import { startBot } from "../support/bot.ts";
+import { freshHome, profiles } from "../support/profiles.ts";
 import { openDesk } from "./desk.ts";
 
 const names = {
@@ -119,6 +121,31 @@ test("retry stops at max, and a bad argument gets one try", async () => {
     ],
   });
   expect([output, desk.home.tallied("flaky"), desk.home.tallied("bad")]).toEqual([["true true\n"], 3, 1]);
+});
+
+test("pauses and retry delays wait in the store, across a restart", async () => {
+  const home = await freshHome();
+  const once = { id: "once", run: `${home.tally()}; test $item.json != 3`, retry: { max: 2, delay_ms: 5000 } };
+  const loop = {
+    id: "loop",
+    for_each: "${list}",
+    batch_size: 2,
+    pause_ms: 60_000,
+    steps: [once],
+    on_error: "continue",
+  };
+  const first = await startBot(home);
+  const facts = { cause: "command", owner: "operator", args: { list: [1, 2, 3] } };
+  const { id } = await first.store.write((tx) => startFlow(tx, { steps: [loop] }, facts));
+  await first.advance(59_000);
+  expect(home.tallied()).toBe(2);
+  await first.stop();
+
+  const second = await startBot(home, first.clock);
+  await second.advance(1000);
+  expect(home.tallied()).toBe(3);
+  await second.advance(5000);
+  expect([home.tallied(), (await findFlow(second.store.db, id)).status]).toEqual([4, "succeeded"]);
 });
 
 test("S04: a timed-out attempt is dead before the next one starts", async () => {

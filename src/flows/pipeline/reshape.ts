@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { UserError } from "../../core/errors.ts";
 import { isRecord, type Json, type JsonObject } from "../../core/json.ts";
 import { code } from "../../core/message.ts";
 import type { FilledText } from "../shell/filled-text.ts";
@@ -45,6 +46,7 @@ export const template: PipelineCommand = {
       const read = (): Promise<string> => readTextFile(resolve(folder, file));
       const embedded = Object.hasOwn(templates, file) ? templates[file] : undefined;
       const text = embedded ?? (await site.run.step(site.key, { label: `Read ${file}`, repeatable: true }, read));
+      if (text === "") throw new UserError(`The template ${file} is empty. Write the text for each item in it.`);
       return { items: items.map(compileTemplate([text])) };
     };
   },

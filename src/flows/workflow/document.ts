@@ -43,6 +43,14 @@ const FIXES: Record<string, string> = {
   TAG_RESOLVE_FAILED: 'Put a value that starts with "!" in quotes.',
 };
 
+/** What pasting from a chat or a web page leaves behind. YAML's own message for these names another cause. */
+const LEFTOVERS: [found: RegExp, message: string][] = [
+  [/^```/m, "This line is a Markdown code fence. Remove it, and the one at the end."],
+  [/^ *\/\//m, 'A comment cannot start with "//". Remove it, or start it with "#".'],
+  [/^[ -]*(?:[\w"]+:)?[\u00a0\u3000]/m, "This line has a no-break or full-width space. Type an ordinary one."],
+  [/^[ -]*\w+：/m, 'This line has a full-width colon. Type ": " instead.'],
+];
+
 /** Reads YAML, or JSON, which is YAML too, and remembers where everything stood. */
 export async function readDocument(file: string): Promise<WorkflowDocument> {
   const [text, yaml] = await Promise.all([readTextFile(file), import("yaml")]);
@@ -55,6 +63,7 @@ export async function readDocument(file: string): Promise<WorkflowDocument> {
   // YAML takes `when: !$a.approved` for a tag on an empty value, and the step would then run unconditionally.
   const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   if (error) {
+    for (const [found, message] of LEFTOVERS) if (found.test(text)) throw invalid(text.search(found), message);
     const fix = FIXES[error.code] ?? "Check the indentation, and put text with special characters in quotes.";
     throw invalid(error.pos[0], `This is not valid YAML: ${error.message.split("\n")[0]?.slice(0, 200)}. ${fix}`);
   }

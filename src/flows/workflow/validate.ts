@@ -8,9 +8,9 @@ import { allSteps, type Path } from "./walk.ts";
 
 const KINDS: Record<string, string> = {
   string: "text (put it in quotes)",
-  number: "a number",
+  number: "a number, with no quotes or unit",
   int: "a whole number",
-  boolean: "true or false",
+  boolean: "true or false, with no quotes",
   array: "a list",
   object: "a set of fields",
   record: "a set of fields",
