@@ -2,6 +2,7 @@ import { Transcript } from "../adapters/local/transcript.ts";
 import { PLATFORM_MODULES, Platforms } from "../adapters/platforms.ts";
 import { StandingOrders } from "../agent/orders/standing-orders.ts";
 import { closeCheckpointsOfCancelled } from "../approvals/checkpoints.ts";
+import { followUpCards } from "../approvals/follow-up.ts";
 import type { Clock } from "../core/clock.ts";
 import type { Config } from "../core/config.ts";
 import { newId } from "../core/ids.ts";
@@ -30,6 +31,7 @@ function addReactions({ store, config }: Services): void {
   store.on("flowStopped", closeCheckpointsOfCancelled);
   store.on("flowStopped", wakeParents);
   store.on("deliverySettled", wakeAwaitingFlows);
+  store.on("deliverySettled", (tx, settled) => followUpCards(tx, config, settled));
   store.on("deliverySettled", (tx, settled) => askAboutDoubts(tx, config, settled));
 }
 

@@ -3,6 +3,7 @@ import { chatActions } from "../agent/actions.ts";
 import { modelActions } from "../agent/model/actions.ts";
 import { openCheckpoint } from "../approvals/checkpoints.ts";
 import { createGate } from "../approvals/gate.ts";
+import type { PolicyCheck } from "../approvals/policy.ts";
 import type { Platform } from "../core/places.ts";
 import type { Action } from "../flows/action.ts";
 import { Engine } from "../flows/engine/engine.ts";
@@ -16,6 +17,11 @@ export function createActions(app: App): Map<string, Action> {
   );
 }
 
+/** The rules that every effect and tool call must pass, beyond the gate's own. */
+export function policyChecks(_app: App): PolicyCheck[] {
+  return [];
+}
+
 /** With `only`, it takes just the flows of that platform's conversations. */
 export function createEngine(app: App, only?: Platform): Engine {
   const { store, log, config, processId } = app;
@@ -26,7 +32,7 @@ export function createEngine(app: App, only?: Platform): Engine {
     holder: processId,
     placePrefix: only && `${only}:`,
     program: async (run, workflow) => deliverResult(run, await interpret(run, workflow, environment)),
-    gate: createGate(),
+    gate: createGate({ store, platforms: app.platforms, checks: policyChecks(app) }),
     openCheckpoint: (tx, flow, stepKey, question) => openCheckpoint(tx, config, flow, stepKey, question),
   });
 }

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Router } from "../agent/router.ts";
+import { expiry } from "../approvals/expiry.ts";
 import { SECOND } from "../core/clock.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Platform } from "../core/places.ts";
@@ -48,6 +49,7 @@ function duties(app: App, { role, work }: RuntimeOptions): Duty[] {
   return [
     new Router(app, only ? [only] : platforms),
     ticker(app.store, only),
+    expiry(app.store, app.config),
     ...(work ? [createEngine(app, only), new Sender(app.store, transports(app, platforms), app.log)] : []),
   ];
 }

@@ -1,37 +1,99 @@
-import { type Button, type Message, named, note, type Span, text } from "../core/message.ts";
-import type { Question } from "../core/question.ts";
+import { type Block, type Button, FORM_ACTION, type Message, named, note, type Span, text } from "../core/message.ts";
+import type { ApprovalQuestion, InputQuestion, Question } from "../core/question.ts";
+import { shorten } from "../core/text.ts";
 import type { CheckpointRow } from "../store/tables.ts";
+import { allowedAnswers, choiceLabel, shapeOf } from "./answers/fields.ts";
 
 export const CHECKPOINT_ACTION = "cp";
 
-function buttonsFor(question: Question, code: string): Button[] {
-  const action = (verb: string): string => `${CHECKPOINT_ACTION}:${code}:${verb}`;
-  switch (question.kind) {
-    case "approval":
-      return [
-        { label: "Approve", action: action("approve"), style: "primary" },
-        { label: "Reject", action: action("reject"), style: "danger" },
-      ];
-    case "input":
-      return [{ label: "Cancel", action: action("cancel") }];
-    case "doubt":
-      return [
-        { label: "Run again", action: action("again") },
-        { label: "Skip", action: action("skip") },
-      ];
-  }
+const MOST_CHOICE_BUTTONS = 10;
+const LONGEST_LABEL = 70;
+
+/** A question as it is stored, with the name of the automation or workflow that asks it. */
+export type AskedQuestion = Question & { askedBy?: string };
+
+export function questionOf(checkpoint: Pick<CheckpointRow, "question">): AskedQuestion {
+  return JSON.parse(checkpoint.question) as AskedQuestion;
 }
 
-export function checkpointCard(question: Question, code: string): Message {
+export function actionOf(code: string, verb: string): string {
+  return `${CHECKPOINT_ACTION}:${code}:${verb}`;
+}
+
+function approvalButtons({ effect }: ApprovalQuestion, code: string): Button[] {
+  return [
+    { label: "Approve", action: actionOf(code, "approve"), style: "primary" },
+    ...(effect?.editable === undefined ? [] : [{ label: "Edit", action: FORM_ACTION + actionOf(code, "edit") }]),
+    { label: "Reject", action: actionOf(code, "reject"), style: "danger" },
+    ...(effect?.grantable ? [{ label: "Always allow", action: actionOf(code, "always") }] : []),
+  ];
+}
+
+function inputButtons({ schema }: InputQuestion, code: string): Button[] {
+  const { fields, lead } = shapeOf(schema);
+  // Where buttons are numbered choices, a typed number would press one.
+  if (lead?.kind === "number" && fields.length === 1) return [];
+  const enough = lead && fields.every((field) => field === lead || !field.required);
+  const choices = enough && lead.choices.length <= MOST_CHOICE_BUTTONS ? lead.choices.map(choiceLabel) : [];
+  const form = { label: "Answer…", action: FORM_ACTION + actionOf(code, "answer") };
+  return [
+    ...choices.map((label, index) => ({
+      label: shorten(label, LONGEST_LABEL),
+      action: actionOf(code, `pick:${index}`),
+    })),
+    ...(choices.length === 0 || fields.length > 1 ? [form] : []),
+    { label: "Cancel run", action: actionOf(code, "cancel") },
+  ];
+}
+
+function buttonsFor(question: Question, code: string): Button[] {
+  if (question.kind === "approval") return approvalButtons(question, code);
+  if (question.kind === "input") return inputButtons(question, code);
+  return [
+    { label: "Run again", action: actionOf(code, "again") },
+    { label: "Skip", action: actionOf(code, "skip") },
+  ];
+}
+
+/** Showing a message for approval must not ping the people in it. */
+function quietly(block: Block): Block {
+  if (block.kind === "code") return block;
+  const spans = block.spans.map((span) =>
+    typeof span === "object" && "person" in span ? { ...span, quiet: true } : span,
+  );
+  return { ...block, spans };
+}
+
+export function utcMinute(instant: number): string {
+  return `${new Date(instant).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+export function checkpointCard(checkpoint: CheckpointRow): Message {
+  const question = questionOf(checkpoint);
+  const { code, expires_at } = checkpoint;
+  const facts = [question.askedBy, `id ${code}`, expires_at !== null && `open until ${utcMinute(expires_at)}`];
   return {
-    blocks: [text(question.prompt), ...(question.shown?.blocks ?? []), note(`id ${code}`)],
+    blocks: [
+      text(question.prompt),
+      ...(question.shown?.blocks ?? []).map(quietly),
+      ...(question.kind === "input" ? [text(allowedAnswers(question.schema))] : []),
+      note(facts.filter(Boolean).join(" · ")),
+    ],
     buttons: buttonsFor(question, code),
   };
 }
 
-/** What a card says once it is decided. */
-export function cardEnding({ state, decided_by }: CheckpointRow): Span[] {
+const ENDINGS: Partial<Record<CheckpointRow["state"], string>> = {
+  approved: "Approved",
+  edited: "Replaced with an edit",
+  answered: "Answered",
+  rejected: "Rejected",
+  cancelled: "Cancelled",
+};
+
+/** What a card says once it is decided. `detail` follows the name. */
+export function cardEnding({ state, decided_by }: CheckpointRow, detail: Span[] = ["."]): Span[] {
   if (state === "expired") return ["This expired, and nothing was done."];
   if (decided_by === null) return ["This run was cancelled, and nothing was done."];
-  return [`${state[0]?.toUpperCase()}${state.slice(1)} by `, named(decided_by), "."];
+  return [`${ENDINGS[state]} by `, named(decided_by), ...detail];
 }

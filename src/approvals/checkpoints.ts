@@ -1,33 +1,44 @@
 import { randomBytes } from "node:crypto";
 import type { Access } from "../core/access.ts";
+import { DAY } from "../core/clock.ts";
 import { NotFound } from "../core/errors.ts";
 import { newId, shortCode } from "../core/ids.ts";
 import { hashOf } from "../core/json.ts";
 import type { Span } from "../core/message.ts";
-import { type ChatTarget, placeKey, platformOf } from "../core/places.ts";
+import { type PersonId, placeKey } from "../core/places.ts";
 import type { Question } from "../core/question.ts";
 import { redact } from "../core/secrets.ts";
-import { closeCard } from "../delivery/cards.ts";
-import { addressedTo, directTargets } from "../delivery/notices.ts";
-import { post } from "../delivery/outbox.ts";
-import { factsOf } from "../flows/flows.ts";
-import type { FlowFacts } from "../flows/run.ts";
+import { factsOf, flowWithId, nameOf } from "../flows/flows.ts";
 import { audit, SYSTEM } from "../store/audit.ts";
 import type { Tx } from "../store/store.ts";
 import type { CheckpointRow, Db, FlowRow } from "../store/tables.ts";
-import { cardEnding, checkpointCard } from "./card.ts";
+import { cardEnding } from "./card.ts";
+import { mayDecide } from "./deciders.ts";
+import { askingPlace, postFirstCards, updateCards } from "./post-card.ts";
 
-export function questionOf(checkpoint: CheckpointRow): Question {
-  return JSON.parse(checkpoint.question) as Question;
+export { questionOf } from "./card.ts";
+
+const DEFAULT_REMINDER_MS = DAY;
+const DEFAULT_EXPIRY_MS = 7 * DAY;
+
+/** A letter and a digit in each, so that a code is never mistaken for a word or a number in a reply. */
+export const CODE = /^(?=.*\d)(?=.*[a-z])[0-9a-z]{6}$/;
+
+function newCode(): string {
+  const code = shortCode(6);
+  return CODE.test(code) ? code : newCode();
 }
 
-/** A flow run from the command line is answered there, so its card goes nowhere. */
-function cardTargets(access: Access, flow: FlowFacts, question: Question): ChatTarget[] {
-  if (flow.origin && (flow.origin.direct || !question.confidential))
-    return [{ kind: "chat", place: flow.origin.place }];
-  if (flow.cause === "command") return [];
-  const approvers = (question.approvers ?? []).filter((person) => platformOf(person) !== null);
-  return approvers.length > 0 ? approvers.map((person) => ({ kind: "dm", person })) : directTargets(access, flow.owner);
+/** A doubt is never settled by waiting, and a resume token lasts as long as it does in Lobster. */
+function deadlines(now: number, flow: FlowRow, question: Question): Pick<CheckpointRow, "expires_at" | "due_at"> {
+  const attended = flow.cause !== "command";
+  const expiry = question.expiresAfterMs ?? (attended && question.kind !== "doubt" ? DEFAULT_EXPIRY_MS : null);
+  const reminder = question.remindAfterMs ?? (attended ? DEFAULT_REMINDER_MS : null);
+  const waits = [expiry, reminder].filter((wait) => wait !== null);
+  return {
+    expires_at: expiry === null ? null : now + expiry,
+    due_at: waits.length > 0 ? now + Math.min(...waits) : null,
+  };
 }
 
 export async function openCheckpoint(
@@ -38,46 +49,47 @@ export async function openCheckpoint(
   question: Question,
 ): Promise<void> {
   const facts = factsOf(flow);
-  const targets = cardTargets(access, facts, question);
-  const expiresAt = question.expiresAfterMs === undefined ? null : tx.now + question.expiresAfterMs;
+  const stored = redact(JSON.stringify({ ...question, askedBy: await nameOf(tx.db, flow) }));
+  const place = askingPlace(facts, { question: stored });
   const checkpoint: CheckpointRow = {
     id: newId("c"),
-    code: shortCode(6),
+    code: newCode(),
     token: randomBytes(24).toString("hex"),
     flow_id: flow.id,
     revision: flow.revision,
     step_key: stepKey,
     kind: question.kind,
-    question: redact(JSON.stringify(question)),
+    question: stored,
     question_hash: hashOf(question),
     owner: flow.owner,
-    place: targets[0]?.kind === "chat" ? placeKey(targets[0].place) : null,
+    place: place && placeKey(place),
     state: "open",
     decided_by: null,
     decided_at: null,
     opened_at: tx.now,
-    expires_at: expiresAt,
-    due_at: expiresAt,
+    ...deadlines(tx.now, flow, question),
   };
-  while ((await tx.insertMany("checkpoints", [checkpoint])).length === 0) checkpoint.code = shortCode(6);
-
-  const card = checkpointCard(questionOf(checkpoint), checkpoint.code);
-  const purpose = { role: "card", flow_id: flow.id, checkpoint_id: checkpoint.id, owner: flow.owner } as const;
-  // Nobody is watching when a scheduled run asks.
-  const unprompted = facts.cause === "slot" && !facts.origin?.direct;
-  for (const to of targets)
-    await post(tx, to, unprompted && to.kind === "chat" ? addressedTo(flow.owner, card) : card, purpose);
+  while ((await tx.insertMany("checkpoints", [checkpoint])).length === 0) checkpoint.code = newCode();
+  await postFirstCards(tx, access, facts, checkpoint);
 }
 
-/** By id, short code or resume token. */
-export async function findCheckpoint(db: Db, reference: string): Promise<CheckpointRow> {
+/** By its id, short code or resume token. Any other id of its flow gives that flow's latest. */
+export async function checkpointWithId(db: Db, reference: string): Promise<CheckpointRow | undefined> {
   const key = reference.trim().toLowerCase();
-  const checkpoint = await db
-    .selectFrom("checkpoints")
-    .selectAll()
+  const checkpoints = db.selectFrom("checkpoints").selectAll();
+  const named = await checkpoints
     .where((eb) => eb.or([eb("id", "=", key), eb("code", "=", key), eb("token", "=", key)]))
     .executeTakeFirst();
-  if (!checkpoint) throw new NotFound("No checkpoint has that id or token.");
+  const flow = named ? undefined : await flowWithId(db, reference);
+  return flow
+    ? checkpoints.where("flow_id", "=", flow.id).orderBy("revision", "desc").limit(1).executeTakeFirst()
+    : named;
+}
+
+export async function findCheckpoint(db: Db, reference: string): Promise<CheckpointRow> {
+  const checkpoint = await checkpointWithId(db, reference);
+  if (!checkpoint)
+    throw new NotFound('No checkpoint has that id or token; "reprise approvals list" shows the open ones.');
   return checkpoint;
 }
 
@@ -95,15 +107,9 @@ export function openCheckpoints(db: Db): Promise<CheckpointRow[]> {
   return db.selectFrom("checkpoints").selectAll().where("decided_at", "is", null).orderBy("id").execute();
 }
 
-export async function updateCards(tx: Tx, checkpoint: CheckpointRow, ending: Span[]): Promise<void> {
-  const cards = await tx.db
-    .selectFrom("deliveries")
-    .selectAll()
-    .where("flow_id", "=", checkpoint.flow_id)
-    .where("checkpoint_id", "=", checkpoint.id)
-    .where("role", "=", "card")
-    .execute();
-  for (const card of cards) await closeCard(tx, card, ending);
+/** The open checkpoints that this person may answer, oldest first. A confidential one must only be shown by DM. */
+export async function waitingFor(db: Db, access: Access, person: PersonId): Promise<CheckpointRow[]> {
+  return (await openCheckpoints(db)).filter((checkpoint) => mayDecide(access, checkpoint, person));
 }
 
 /** The caller holds the flow's lock and has seen that the checkpoint is open. */
@@ -111,12 +117,14 @@ export async function closeCheckpoint(
   tx: Tx,
   open: CheckpointRow,
   state: CheckpointRow["state"],
-  by: string | null,
+  by: PersonId | null,
+  detail?: Span[],
 ): Promise<CheckpointRow> {
   const decided = { state, decided_by: by, decided_at: tx.now, due_at: null };
   const checkpoint = { ...open, ...decided };
   await tx.updateMany("checkpoints", [{ where: { id: open.id }, set: decided }]);
-  await updateCards(tx, checkpoint, cardEnding(checkpoint));
+  await tx.db.deleteFrom("drafts").where("checkpoint_id", "=", open.id).execute();
+  await updateCards(tx, checkpoint, cardEnding(checkpoint, detail));
   const details = { checkpoint: open.id, revision: open.revision, hash: open.question_hash };
   await audit(tx, { actor: by ?? SYSTEM, event: `checkpoint.${state}`, subject: open.flow_id, details });
   return checkpoint;

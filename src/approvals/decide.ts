@@ -1,22 +1,33 @@
-import { type Access, isAdmin } from "../core/access.ts";
+import type { Access } from "../core/access.ts";
 import { Forbidden, UserError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
+import type { Span } from "../core/message.ts";
 import type { PersonId } from "../core/places.ts";
-import type { Answer, Question } from "../core/question.ts";
+import type { InputQuestion, Question } from "../core/question.ts";
+import { redact } from "../core/secrets.ts";
+import { shorten } from "../core/text.ts";
 import { lockFlow } from "../flows/flows.ts";
+import { schemaProblem } from "../flows/json-schema.ts";
 import { applyTransition, cancelFlow } from "../flows/transitions.ts";
 import { dueNow, LEASE_MS } from "../store/leases.ts";
 import type { Tx } from "../store/store.ts";
 import type { CheckpointRow } from "../store/tables.ts";
-import { closeCheckpoint, findCheckpoint, questionOf } from "./checkpoints.ts";
+import { allowedAnswers } from "./answers/fields.ts";
+import { questionOf } from "./card.ts";
+import { closeCheckpoint, findCheckpoint } from "./checkpoints.ts";
+import { mayStop, whyNotDecider } from "./deciders.ts";
+import { addGrant } from "./grants.ts";
+
+export const LARGEST_ANSWER_BYTES = 256 * 1024;
 
 export type Decision =
-  | { kind: "approved" | "rejected" | "cancelled" | "again" | "skip" }
+  /** `always` approves, and grants the same for later runs. */
+  | { kind: "approved" | "always" | "rejected" | "cancelled" | "again" | "skip" }
   | { kind: "edited"; text: string }
   | { kind: "input"; value: Json };
 
 export interface Deciding {
-  /** The checkpoint's id, short code or resume token. */
+  /** The checkpoint's id, short code or resume token, or any id of its flow. */
   checkpoint: string;
   by: PersonId;
   decision: Decision;
@@ -30,30 +41,72 @@ export class BadAnswer extends UserError {
 }
 
 const TAKES: Record<Question["kind"], { decisions: Decision["kind"][]; wanted: string }> = {
-  approval: { decisions: ["approved", "edited", "rejected", "cancelled"], wanted: "an approval or a rejection" },
+  approval: {
+    decisions: ["approved", "always", "edited", "rejected", "cancelled"],
+    wanted: "an approval or a rejection",
+  },
   input: { decisions: ["input", "cancelled"], wanted: "an answer" },
   doubt: { decisions: ["again", "skip", "cancelled"], wanted: "Run again or Skip" },
 };
 
-function checkDecider(access: Access, checkpoint: CheckpointRow, question: Question, by: PersonId): void {
-  if (question.notRequester && by === checkpoint.owner)
-    throw new Forbidden("Someone other than the requester has to decide this.");
-  const deciders = question.approvers?.length ? question.approvers : question.notRequester ? [by] : [checkpoint.owner];
-  if (!deciders.includes(by) && !isAdmin(access, by)) {
-    throw new Forbidden(
-      `Only ${question.approvers?.length ? "its named approvers" : "its owner"} or an admin can answer this, so nothing changed.`,
-    );
+const CLOSED_AS: Record<Decision["kind"], CheckpointRow["state"]> = {
+  approved: "approved",
+  always: "approved",
+  edited: "edited",
+  rejected: "rejected",
+  cancelled: "cancelled",
+  input: "answered",
+  again: "answered",
+  skip: "answered",
+};
+
+/** Throws unless the checkpoint can still be answered, and by this person. */
+export function checkAnswerable(
+  now: number,
+  access: Access,
+  checkpoint: CheckpointRow,
+  by: PersonId,
+  stops = false,
+): void {
+  const { state, expires_at } = checkpoint;
+  if (state === "expired" || (state === "open" && expires_at !== null && expires_at <= now)) {
+    throw new UserError("That expired before it was answered, so nothing was done.");
+  }
+  if (state === "edited")
+    throw new UserError("That was replaced with an edit, so nothing changed. Use the newer card.");
+  if (state !== "open") throw new UserError(`That was already ${state}, so nothing changed.`);
+  const refusal = stops && mayStop(access, checkpoint, by) ? null : whyNotDecider(access, checkpoint, by);
+  if (refusal) throw new Forbidden(refusal);
+}
+
+export async function checkInput({ schema }: InputQuestion, value: Json): Promise<void> {
+  const problem = await schemaProblem(schema, value, "the answer");
+  if (problem) throw new BadAnswer(`That does not fit: ${problem}. ${allowedAnswers(schema)}`);
+}
+
+export function checkEditable(question: Question): void {
+  if (question.kind !== "approval" || question.effect?.editable === undefined) {
+    throw new BadAnswer("This one cannot be edited. Approve it or reject it.");
   }
 }
 
 async function checkDecision(question: Question, decision: Decision): Promise<void> {
   const { decisions, wanted } = TAKES[question.kind];
   if (!decisions.includes(decision.kind)) throw new BadAnswer(`This checkpoint is waiting for ${wanted}.`);
-  if (decision.kind !== "input" || question.kind !== "input") return;
-  const { Ajv } = await import("ajv");
-  const ajv = new Ajv({ strict: false });
-  if (!ajv.validate(question.schema, decision.value))
-    throw new BadAnswer(`${ajv.errorsText(ajv.errors, { dataVar: "answer" })}.`);
+  if (Buffer.byteLength(JSON.stringify(decision)) > LARGEST_ANSWER_BYTES) {
+    throw new BadAnswer(`An answer may be at most ${LARGEST_ANSWER_BYTES / 1024} KB.`);
+  }
+  if (decision.kind === "input" && question.kind === "input") await checkInput(question, decision.value);
+  if (decision.kind !== "edited") return;
+  checkEditable(question);
+  if (decision.text.trim() === "") throw new BadAnswer("The new text is empty. To send nothing, reject it.");
+}
+
+function detailOf(decision: Decision): Span[] | undefined {
+  if (decision.kind === "always") return [", and always allowed for this version and target."];
+  if (decision.kind === "again" || decision.kind === "skip")
+    return [decision.kind === "skip" ? ": skip." : ": run again."];
+  return decision.kind === "input" ? [": ", { code: shorten(redact(JSON.stringify(decision.value)), 200) }] : undefined;
 }
 
 /** The one way a checkpoint is answered, from any face. The first answer wins; any other throws and changes nothing. */
@@ -62,31 +115,25 @@ export async function decide(
   access: Access,
   { checkpoint: reference, by, decision, reserved }: Deciding,
 ): Promise<CheckpointRow> {
-  const flow = await lockFlow(tx, (await findCheckpoint(tx.db, reference)).flow_id);
-  const open = await findCheckpoint(tx.db, reference);
-  const question = questionOf(open);
-  if (open.state === "expired" || (open.state === "open" && (open.expires_at ?? Number.POSITIVE_INFINITY) <= tx.now)) {
-    throw new UserError("That expired before it was answered, so nothing was done.");
-  }
-  if (open.state !== "open" || open.revision !== flow.revision)
-    throw new UserError(`That was already ${open.state}, so nothing changed.`);
-  checkDecider(access, open, question, by);
-  await checkDecision(question, decision);
+  const { id, flow_id } = await findCheckpoint(tx.db, reference);
+  const flow = await lockFlow(tx, flow_id);
+  // Read again, now that no other answer can be under way.
+  const open = await findCheckpoint(tx.db, id);
+  const stops = decision.kind === "rejected" || decision.kind === "cancelled";
+  checkAnswerable(tx.now, access, open, by, stops);
+  if (open.revision !== flow.revision) throw new UserError("That run has moved on, so nothing changed.");
+  await checkDecision(questionOf(open), decision);
+  if (decision.kind === "always") await addGrant(tx, access, flow, open, by);
 
-  if (decision.kind === "rejected" || decision.kind === "cancelled") {
-    const closed = await closeCheckpoint(tx, open, decision.kind, by);
+  const closed = await closeCheckpoint(tx, open, CLOSED_AS[decision.kind], by, detailOf(decision));
+  if (stops) {
     await cancelFlow(tx, flow.id, by, `It was ${decision.kind} by ${by}.`);
     return closed;
   }
-  const answer = { ...decision, by, checkpointId: open.id } as Answer;
-  const answered = { status: "done", output: JSON.stringify(answer), ended_at: tx.now } as const;
-  await tx.updateMany("steps", [{ where: { flow_id: flow.id, key: open.step_key }, set: answered }]);
+  const answer = { ...(decision.kind === "always" ? { kind: "approved" } : decision), by, checkpointId: id };
+  const answered = { status: "done", output: redact(JSON.stringify(answer)), ended_at: tx.now } as const;
+  await tx.updateMany("steps", [{ where: { flow_id, key: open.step_key }, set: answered }]);
   const due = reserved ? tx.now + LEASE_MS : dueNow(tx.now, true);
   await applyTransition(tx, { flow, actor: by, change: { status: "queued", outcome: null, due_at: due } });
-  return closeCheckpoint(
-    tx,
-    open,
-    decision.kind === "approved" || decision.kind === "edited" ? decision.kind : "answered",
-    by,
-  );
+  return closed;
 }

@@ -1,14 +1,31 @@
 import type { Json } from "./json.ts";
 import type { Message } from "./message.ts";
-import type { ChatTarget } from "./places.ts";
+import type { ChatTarget, PersonId } from "./places.ts";
+
+/** A rule's call for approval, which no Always allow can lift. */
+export interface ApprovalDemand {
+  reason: string;
+  approvers?: PersonId[];
+  notRequester?: boolean;
+}
 
 /** Something a flow does to the outside world. Each passes the policy gate and then the outbox. */
 export type Effect = {
   /** Waits for approval of this very payload, even in the operator's own automation. */
   alwaysAsk?: boolean;
+  /** Set by a contract whose approval rule holds: why it waits, and for whom. */
+  demand?: ApprovalDemand;
 } & (
   | { kind: "post"; to: ChatTarget; message: Message }
   | { kind: "webhook"; url: string; text: string }
   /** Carried by the named transport, such as `mail`. `shown` is the exact payload as an approver sees it. */
-  | { kind: "external"; transport: string; to: string; payload: Json; shown: Message }
+  | {
+      kind: "external";
+      transport: string;
+      to: string;
+      payload: Json;
+      shown: Message;
+      /** The text in `payload` that Edit replaces. `shown` must hold it as one code block. */
+      editableField?: string;
+    }
 );

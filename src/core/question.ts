@@ -24,6 +24,8 @@ export interface ApprovalQuestion extends Asking {
   /** Set when the approval guards one effect, whose exact target and payload it then binds to. */
   effect?: {
     target: string;
+    /** The target as people know it, such as `#leads`. */
+    targetName?: string;
     payloadHash: string;
     /** The text that Edit starts from. Without it there is no Edit. */
     editable?: string;

@@ -1,8 +1,9 @@
+import { parse } from "node:path";
 import { HOUR } from "../core/clock.ts";
 import { NotFound } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { placeKey } from "../core/places.ts";
-import { saveBlob } from "../store/blobs.ts";
+import { readBlob, saveBlob } from "../store/blobs.ts";
 import { dueNow, LEASE_MS } from "../store/leases.ts";
 import type { Tx } from "../store/store.ts";
 import type { Db, FlowRow, FlowStatus } from "../store/tables.ts";
@@ -106,15 +107,39 @@ export async function startFlow(tx: Tx, workflow: Workflow, flow: Omit<NewFlow, 
   return createFlow(tx, { ...flow, workflowHash: await saveWorkflow(tx, workflow) });
 }
 
-/** By flow id or operation id. */
-export async function findFlow(db: Db, id: string): Promise<FlowRow> {
-  const flow = await db
-    .selectFrom("flows")
-    .selectAll()
-    .where((eb) => eb.or([eb("id", "=", id), eb("operation_id", "=", id)]))
+/** By its id or operation id, or the id of one of its checkpoints, tasks or deliveries. */
+export async function flowWithId(db: Db, reference: string): Promise<FlowRow | undefined> {
+  const flows = db.selectFrom("flows").selectAll();
+  const id = reference.trim().toLowerCase();
+  const flow = await flows
+    .where((eb) => eb.or([eb("id", "=", id), eb("operation_id", "=", reference.trim())]))
     .executeTakeFirst();
+  if (flow) return flow;
+  const holders = db
+    .selectFrom("checkpoints")
+    .select((eb) => eb.ref("flow_id").$castTo<string | null>().as("flow_id"))
+    .where((eb) => eb.or([eb("id", "=", id), eb("code", "=", id), eb("token", "=", id)]))
+    .unionAll(db.selectFrom("tasks").select("flow_id").where("id", "=", id))
+    .unionAll(db.selectFrom("deliveries").select("flow_id").where("id", "=", id));
+  return flows.where("id", "in", holders).executeTakeFirst();
+}
+
+export async function findFlow(db: Db, id: string): Promise<FlowRow> {
+  const flow = await flowWithId(db, id);
   if (!flow) throw new NotFound(`There is no flow "${id}"; "reprise flows list" shows them.`);
   return flow;
+}
+
+export async function workflowOf(db: Db, flow: Pick<FlowRow, "workflow_hash">): Promise<Workflow> {
+  return JSON.parse(await readBlob(db, flow.workflow_hash)) as Workflow;
+}
+
+/** What people call it: the name of its automation, or else of its workflow. */
+export async function nameOf(db: Db, flow: FlowRow): Promise<string | undefined> {
+  const automation = factsOf(flow).automation?.name;
+  if (automation !== undefined) return automation;
+  const { name, source } = await workflowOf(db, flow);
+  return name ?? (source?.file && parse(source.file).name);
 }
 
 export function lockFlow(tx: Tx, id: string): Promise<FlowRow> {

@@ -60,6 +60,8 @@ export interface Run {
   step<T>(key: string, options: StepOptions, work: () => Promise<T>): Promise<T>;
   /** Store writes that commit together with their record, so they happen exactly once. No network in here. */
   transact<T>(key: string, label: string, work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** Whether an earlier call, on this pass or one before, has left a record under this key. */
+  has(key: string): boolean;
   /** Records, for the run's page, something that needed no work, such as a step whose condition was false. */
   mark(key: string, label: string, status: "skipped" | "done"): void;
   /** Waits at a checkpoint. The answer holds only for this exact question. */

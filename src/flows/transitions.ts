@@ -106,7 +106,9 @@ export async function saveSteps(tx: Tx, steps: StepRow[]): Promise<void> {
 export async function wakeFlow(tx: Tx, id: string): Promise<void> {
   await tx.db
     .updateTable("flows")
-    .set({ due_at: sql`case when status = 'waiting' then ${dueNow(tx.now, true)} else due_at end` })
+    .set({
+      due_at: sql`case when status = 'waiting' and cause <> 'managed' then ${dueNow(tx.now, true)} else due_at end`,
+    })
     .where("id", "=", id)
     .execute();
   tx.wake("flows", id);
@@ -123,14 +125,17 @@ export async function cancelFlow(tx: Tx, id: string, actor: string, reason: stri
     .execute();
   for (const child of children) await cancelFlow(tx, child.id, actor, reason);
   if (flow.ended_at !== null) return null;
-  await tx.db
+  const unsent = await tx.db
     .updateTable("deliveries")
     .set({ state: "failed", reason: "Its flow was cancelled before it was sent.", due_at: null, settled_at: tx.now })
     .where("flow_id", "=", id)
     .where("role", "=", "effect")
     .where("state", "=", "pending")
     .where("doubted", "=", 0)
+    .returningAll()
     .execute();
+  // Only a card that said "approved" has to hear of this; nobody needs a notice of their own cancel.
+  for (const delivery of unsent) if (delivery.checkpoint_id) tx.emit("deliverySettled", delivery);
   return applyTransition(tx, { flow, actor, change: { status: "cancelled", outcome: "cancelled", reason } });
 }
 

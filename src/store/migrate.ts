@@ -3,13 +3,14 @@ import { UserError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Backend } from "./backend.ts";
 import { agent } from "./migrations/0001-agent.ts";
+import { flows } from "./migrations/0001-flows.ts";
 import { initial } from "./migrations/0001-initial.ts";
 import { promotion } from "./migrations/0001-promotion.ts";
 import { scheduler } from "./migrations/0001-scheduler.ts";
 import type { Db } from "./tables.ts";
 
 /** Each entry is one stored format: the scripts that lead to it from the one before. Never edit a released one. */
-const MIGRATIONS: string[][] = [[initial, promotion, agent, scheduler]];
+const MIGRATIONS: string[][] = [[initial, flows, promotion, agent, scheduler]];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 

@@ -1,6 +1,7 @@
 import type { Kysely } from "kysely";
 import type { PersonId } from "../core/places.ts";
 import type { AgentTables } from "./agent-tables.ts";
+import type { FlowTables } from "./flow-tables.ts";
 import type { PromotionTables } from "./promotion-tables.ts";
 
 // Both databases hold the same three kinds of value: text, whole numbers and null.
@@ -21,8 +22,11 @@ export type FlowStatus =
 export type Outcome = "success" | "noop" | "approval" | "retryable" | "permanent" | "cancelled" | "unknown";
 export type DeliveryState = "pending" | "sending" | "delivered" | "failed" | "unknown";
 
-/** What started a flow. A `request` was asked for in chat, and a `command` on the command line. */
-export type Cause = "slot" | "test" | "manual" | "turn" | "request" | "command";
+/**
+ * What started a flow. A `request` was asked for in chat, and a `command` on the command line. A `managed` flow is
+ * moved by a program through the library, and never by the engine.
+ */
+export type Cause = "slot" | "test" | "manual" | "turn" | "request" | "command" | "managed";
 
 export interface AutomationRow {
   id: string;
@@ -264,7 +268,7 @@ export interface SeenMessageRow {
   message: JsonText;
 }
 
-export interface Tables extends AgentTables, PromotionTables {
+export interface Tables extends FlowTables, AgentTables, PromotionTables {
   settings: { key: string; value: string };
   blobs: { hash: string; content: string; used_at: Instant };
   saved_state: { key: string; value: JsonText; updated_at: Instant };

@@ -4,7 +4,7 @@ import { UserError } from "../../core/errors.ts";
 import { targetKey } from "../../core/places.ts";
 import type { Receipt } from "../../core/sending.ts";
 import { deliveryRow, type Purpose, postRows } from "../../delivery/outbox.ts";
-import { receiptOf } from "../../delivery/payload.ts";
+import { payloadOf, receiptOf } from "../../delivery/payload.ts";
 import type { Tx } from "../../store/store.ts";
 import type { DeliveryRow } from "../../store/tables.ts";
 import type { FlowFacts, Run } from "../run.ts";
@@ -17,6 +17,8 @@ export const RESULT_KEY = "(result)";
 export interface Clearance {
   effect: Effect;
   checkpointId?: string;
+  /** In a shadow run: a real one would have waited for approval. */
+  wouldAsk?: boolean;
 }
 
 /** Decides whether an effect may happen: it throws to refuse, and may wait for approval through `run`. */
@@ -25,6 +27,11 @@ export type Gate = (run: Run, key: string, effect: Effect) => Promise<Clearance>
 export function effectTarget(effect: Effect): string {
   if (effect.kind === "post") return targetKey(effect.to);
   return effect.kind === "webhook" ? effect.url : effect.to;
+}
+
+/** `post`, `webhook`, or the name of the transport. */
+export function effectName(effect: Effect): string {
+  return effect.kind === "external" ? effect.transport : effect.kind;
 }
 
 export function effectRows(now: number, flow: FlowFacts, key: string, effect: Effect, purpose: Purpose): DeliveryRow[] {
@@ -49,11 +56,22 @@ export function effectRows(now: number, flow: FlowFacts, key: string, effect: Ef
   return [deliveryRow(now, route, { kind: "webhook", url, key: idempotencyKey, body, trusted }, purpose)];
 }
 
+/** A chat transport checks its own receipts, since only it knows which channel a DM is. */
+function isAstray(delivery: DeliveryRow): boolean {
+  return (
+    delivery.state === "delivered" &&
+    payloadOf(delivery).kind !== "post" &&
+    receiptOf(delivery)?.target !== delivery.target
+  );
+}
+
 /** The first part's receipt once every part has arrived, and undefined until then. */
 export async function confirmation(tx: Tx, ids: string[]): Promise<Receipt | null | undefined> {
   const parts = await tx.db.selectFrom("deliveries").selectAll().where("id", "in", ids).orderBy("id").execute();
   const refused = parts.find((part) => part.state === "failed");
   if (refused) throw new UserError(`The delivery to ${refused.target} failed. ${refused.reason}`);
+  const astray = parts.find(isAstray);
+  if (astray) throw new UserError(`The receipt names ${receiptOf(astray)?.target}, not ${astray.target}.`);
   return parts[0] && parts.every((part) => part.state === "delivered") ? receiptOf(parts[0]) : undefined;
 }
 

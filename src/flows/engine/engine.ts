@@ -27,6 +27,7 @@ const URGENT_FLOWS = 64;
 const MAX_TAKEOVERS = 10;
 const CACHED_WORKFLOWS = 200;
 const SHUTDOWN_GRACE_MS = 20 * SECOND;
+const ABANDON_AFTER_MS = 8 * SECOND;
 const LONGEST_NAP_MS = SECOND;
 
 export interface EngineParts {
@@ -46,6 +47,14 @@ interface Pass {
   lease: Lease;
   controller: AbortController;
   budgetMs: number;
+}
+
+/** A step that ignores its signal must not hold a flow, or a shutdown, for ever. */
+function unlessAbandoned<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () => setTimeout(reject, ABANDON_AFTER_MS, signal.reason).unref(), { once: true });
+    work.then(resolve, reject);
+  });
 }
 
 /** Takes the flows that are due and runs each until it ends or has to wait. */
@@ -114,12 +123,11 @@ export class Engine implements Duty {
       const lease = new Lease(flow, journal, store, this.commit);
       const run = new FlowRun(lease, { clock: store.clock, gate, signal, longestNapMs });
       this.watch({ lease, controller, budgetMs: run.flow.budgetMs });
-      await this.workflow(flow)
-        .then((workflow) => program(run, workflow))
-        .then(
-          (result) => succeed(lease, result),
-          (error: unknown) => stopShort(lease, signal.aborted ? signal.reason : error, openCheckpoint),
-        );
+      const work = this.workflow(flow).then((workflow) => program(run, workflow));
+      await unlessAbandoned(work, signal).then(
+        (result) => succeed(lease, result),
+        (error: unknown) => stopShort(lease, signal.aborted ? signal.reason : error, openCheckpoint),
+      );
       const { status, reason } = lease.flow;
       const fields = { operationId: flow.operation_id, flowId: flow.id, status, reason: reason ?? undefined };
       log[status === "failed" ? "warn" : "debug"](fields, "a flow stopped");

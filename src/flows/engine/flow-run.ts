@@ -11,6 +11,7 @@ import type { StepRow } from "../../store/tables.ts";
 import { isStoreTrouble } from "../../store/trouble.ts";
 import { factsOf } from "../flows.ts";
 import { type FlowFacts, Interruption, type Run, type StepOptions, StepSkipped } from "../run.ts";
+import { WOULD_SEND, withheld } from "../shadow.ts";
 import { saveSteps } from "../transitions.ts";
 import { confirmation, effectRows, effectTarget, type Gate, RESULT_KEY } from "./effects.ts";
 import { errorMessageOf, failed, finished, type Journal, resultOf } from "./journal.ts";
@@ -124,6 +125,10 @@ export class FlowRun implements Run {
     }
   }
 
+  has(key: string): boolean {
+    return this.journal.get(key) !== undefined;
+  }
+
   mark(key: string, label: string, status: "skipped" | "done"): void {
     if (!this.journal.get(key)) this.journal.record({ ...this.begin(key, label), status, ended_at: this.clock.now() });
   }
@@ -161,11 +166,12 @@ export class FlowRun implements Run {
 
   private async queue(key: string, proposed: Effect, awaited: 0 | 1): Promise<string[]> {
     const known = this.journal.get(key);
-    if (known) return resultOf<string[] | undefined>(known) ?? [];
-    const { effect, checkpointId } = await this.setting.gate(this, key, proposed);
+    if (known) return known.status === "skipped" ? [] : resultOf<string[]>(known);
+    const { effect, checkpointId, wouldAsk } = await this.setting.gate(this, key, proposed);
     const { flow } = this;
     if (flow.shadow) {
-      this.journal.record({ ...this.begin(key, `would send to ${effectTarget(effect)}`, effect), status: "skipped" });
+      const step = this.begin(key, `${WOULD_SEND}${effectTarget(effect)}`);
+      this.journal.record({ ...finished(step, withheld(effect, wouldAsk), step.started_at), status: "skipped" });
       return [];
     }
     const step = this.begin(key, `send to ${effectTarget(effect)}`);

@@ -67,6 +67,8 @@ export class Lease {
     write: (next: Transition) => Promise<{ flow: FlowRow | null; value: T }>,
   ): Promise<T> {
     const turn = this.last.then(async () => {
+      // A branch that outlives its pass must not move a flow that now waits or has ended.
+      if (this.flow.status !== "running") throw new LeaseLost();
       const [steps, deliveries] = [this.journal.pending(), [...this.deliveries]];
       const { flow, value } = await this.persisting(() => {
         const renewed = { due_at: this.store.clock.now() + LEASE_MS, spent_ms: this.spentMs(), takeovers: 0 };

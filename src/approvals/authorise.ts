@@ -1,0 +1,114 @@
+import type { ApprovalDemand } from "../core/effect.ts";
+import { Forbidden } from "../core/errors.ts";
+import { hashOf } from "../core/json.ts";
+import { type Message, note } from "../core/message.ts";
+import type { PersonId } from "../core/places.ts";
+import type { ApprovalQuestion } from "../core/question.ts";
+import { sentence } from "../core/text.ts";
+import type { Run } from "../flows/run.ts";
+import { audit, SYSTEM } from "../store/audit.ts";
+import type { Store } from "../store/store.ts";
+import { grantFor } from "./grants.ts";
+import type { PolicyCheck, Proposal } from "./policy.ts";
+
+export interface Authority {
+  store: Store;
+  checks: readonly PolicyCheck[];
+}
+
+export interface Request {
+  proposal: Proposal;
+  prompt: string;
+  /** The exact payload, as the approver reads it. */
+  shown: Message;
+  /** Whether it waits for a person even when no check says so. */
+  needsApproval: boolean;
+  demand?: ApprovalDemand | undefined;
+  /** Whether an Always allow may stand in for the approval. */
+  grantable?: boolean;
+  confidential?: boolean;
+  /** The text that Edit starts from. */
+  editable?: string | undefined;
+  targetName?: string;
+}
+
+export type Verdict =
+  | { kind: "allowed"; checkpointId?: string }
+  /** Only for an `editable` request. The new text needs an approval of its own. */
+  | { kind: "edited"; text: string }
+  /** Only in a shadow run, which waits for nobody. */
+  | { kind: "would-ask" };
+
+/** A decision in the audit log and in the flow's steps. It gives what was recorded the first time. */
+function record(run: Run, key: string, event: string, { name, target }: Proposal, reason: string): Promise<string> {
+  return run.transact(key, reason, async (tx) => {
+    await audit(tx, { actor: SYSTEM, event, subject: run.flow.id, details: { effect: name, target, reason } });
+    return reason;
+  });
+}
+
+/** Refuses for good: a later pass must not find it allowed, and do it out of turn. */
+export async function refuse(run: Run, key: string, proposal: Proposal, reason: string): Promise<never> {
+  throw new Forbidden(await record(run, `${key}/refused`, "policy.refused", proposal, sentence(reason)));
+}
+
+/** Whoever approves has to satisfy every demand that names people. */
+function approversFor(demands: ApprovalDemand[]): PersonId[] | undefined {
+  const lists = demands.flatMap(({ approvers }) => (approvers?.length ? [approvers] : []));
+  return lists[0]?.filter((person) => lists.every((list) => list.includes(person)));
+}
+
+function questionFor(request: Request, demands: ApprovalDemand[], grantable: boolean): ApprovalQuestion {
+  const { proposal, prompt, shown, editable, targetName, confidential } = request;
+  return {
+    kind: "approval",
+    prompt,
+    shown: { blocks: [...shown.blocks, ...demands.map(({ reason }) => note(sentence(reason)))] },
+    effect: { target: proposal.target, targetName, payloadHash: hashOf(proposal), editable, grantable },
+    approvers: approversFor(demands),
+    notRequester: demands.some((demand) => demand.notRequester),
+    confidential,
+  };
+}
+
+/** The one policy decision, for effects and for tools. It throws `Forbidden`, waits at a checkpoint, or lets it be. */
+export async function authorise(
+  { store, checks }: Authority,
+  run: Run,
+  key: string,
+  request: Request,
+): Promise<Verdict> {
+  const { proposal } = request;
+  if (run.has(`${key}/refused`)) return refuse(run, key, proposal, "");
+  const demands = request.demand ? [request.demand] : [];
+  for (const check of checks) {
+    const ruling = await check(run, proposal);
+    if (ruling?.kind === "refuse") return refuse(run, key, proposal, ruling.reason);
+    if (ruling) demands.push(ruling);
+  }
+  if (approversFor(demands)?.length === 0) {
+    return refuse(run, key, proposal, "The rules that apply name different approvers, with nobody in common.");
+  }
+  // Once asked, only the answer counts: a grant made meanwhile must not pass over an edit.
+  const asked = run.has(`${key}/asked`);
+  if (!asked && !request.needsApproval && demands.length === 0) return { kind: "allowed" };
+
+  const grantable = Boolean(request.grantable && run.flow.automation) && demands.length === 0;
+  const grant = grantable && !asked ? await grantFor(store.db, run.flow, proposal.target) : undefined;
+  if (grant) {
+    await record(
+      run,
+      `${key}/granted`,
+      "policy.allowed",
+      proposal,
+      `Always allowed by ${grant.made_by} (${grant.id}).`,
+    );
+    return { kind: "allowed" };
+  }
+  if (run.flow.shadow) return { kind: "would-ask" };
+  await record(run, `${key}/asked`, "policy.asked", proposal, sentence(demands[0]?.reason ?? "It needs approval"));
+  const answer = await run.ask(`${key}/approval`, questionFor(request, demands, grantable));
+  return answer.kind === "edited"
+    ? { kind: "edited", text: answer.text }
+    : { kind: "allowed", checkpointId: answer.checkpointId };
+}
