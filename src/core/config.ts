@@ -61,11 +61,14 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
   return resolve((env.REPRISE_HOME?.trim() || "~/.reprise").replace(/^~(?=$|\/)/, homedir()));
 }
 
+export function readDotEnv(path: string): NodeJS.Dict<string> {
+  if (!existsSync(path)) return {};
+  // Node takes a line of spaces, or an indented comment, for the start of the next variable's name.
+  return parseEnv(new TextDecoder().decode(readFileSync(path)).replace(/^[ \t]+(?=#|$)/gm, "")) as NodeJS.Dict<string>;
+}
+
 function addDotEnv(env: NodeJS.ProcessEnv, folder: string): void {
-  const path = join(folder, ".env");
-  if (!existsSync(path)) return;
-  for (const [name, value] of Object.entries(parseEnv(new TextDecoder().decode(readFileSync(path)))))
-    env[name] ??= value;
+  for (const [name, value] of Object.entries(readDotEnv(join(folder, ".env")))) env[name] ??= value;
 }
 
 /** Fills `env` from `.env` in the working folder, then in the home folder. What is already set wins. */

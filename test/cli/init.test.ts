@@ -10,6 +10,7 @@ import { startSlack } from "../stand-ins/slack.ts";
 import { startTelegram } from "../stand-ins/telegram.ts";
 import { freshHome } from "../support/profiles.ts";
 import { BIN, reprise } from "../support/program.ts";
+import { startReceiver } from "../support/receiver.ts";
 
 /** A home that knows where the three stand-ins are, and none of their tokens. */
 async function setUp() {
@@ -59,6 +60,29 @@ test("a refused token is not saved, and the parts after it still are", async () 
   expect(code).toBe(1);
   expect(stderr).toMatch(/Discord refused the bot's token.*Not saved, because the check failed: Discord/s);
   expect(parseEnv(saved())).toEqual({ TELEGRAM_BOT_TOKEN: tokens.TELEGRAM_BOT_TOKEN });
+});
+
+test("a model is checked with one call, and a refused key saves nothing", async () => {
+  const { file, init, saved } = await setUp();
+  const server = await startReceiver((response, { headers }) => {
+    const good = headers.authorization === "Bearer the-right-#key";
+    const choices = [{ index: 0, message: { role: "assistant", content: "OK" }, finish_reason: "stop" }];
+    response.writeHead(good ? 200 : 401, { "content-type": "application/json" });
+    response.end(JSON.stringify(good ? { choices } : { error: { message: "Bad key" } }));
+  });
+  const answers = ["", "", "", "compatible/small", server.url];
+  expect(await init([...answers, "a-wrong-key"])).toMatchObject({ code: 1 });
+  expect(existsSync(file)).toBe(false);
+  expect(await init([...answers, "the-right-#key"])).toMatchObject({ code: 0 });
+  const model = { REPRISE_MODEL: "compatible/small", REPRISE_MODEL_URL: server.url };
+  expect(parseEnv(saved())).toEqual({ ...model, REPRISE_MODEL_KEY: "the-right-#key" });
+});
+
+test("a line of spaces or an indented comment does not hide the variable after it", async () => {
+  const { home, tokens, init } = await setUp();
+  const { DISCORD_TOKEN, TELEGRAM_BOT_TOKEN } = tokens;
+  home.write(".env", `A=1\n  \r\nDISCORD_TOKEN=${DISCORD_TOKEN}\n  # a=b\nTELEGRAM_BOT_TOKEN=${TELEGRAM_BOT_TOKEN}\n`);
+  expect((await init(["", "", "", ""])).stdout).toContain("Connected: Discord, Telegram");
 });
 
 test("with no answers it writes nothing", async () => {

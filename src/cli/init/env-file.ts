@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { parseEnv } from "node:util";
+import { readDotEnv } from "../../core/config.ts";
 import { messageOf, UserError } from "../../core/errors.ts";
 
 function textOf(path: string): string {
@@ -9,7 +9,7 @@ function textOf(path: string): string {
 
 export function readEnvFile(path: string): NodeJS.Dict<string> {
   try {
-    return parseEnv(textOf(path)) as NodeJS.Dict<string>;
+    return readDotEnv(path);
   } catch (error) {
     throw new UserError(`Cannot read ${path} (${messageOf(error)}). Name another file with --file.`);
   }

@@ -83,4 +83,26 @@ const telegram: Part = {
   next: async () => [PAIRING],
 };
 
-export const PARTS: Part[] = [slack, discord, telegram];
+const model: Part = {
+  name: "Model",
+  guide: [
+    "Optional: digests, reminders, schedules and workflows need none. It answers open-ended requests.",
+    "Write it as anthropic/NAME, openai/NAME, ollama/NAME or compatible/NAME.",
+  ],
+  async ask(ask) {
+    const name = await ask("REPRISE_MODEL", "Name", { shown: true });
+    const provider = name.split("/")[0]?.toLowerCase();
+    if (provider === "anthropic") await ask("ANTHROPIC_API_KEY", "API key");
+    if (provider === "openai") await ask("OPENAI_API_KEY", "API key");
+    if (provider === "ollama")
+      await ask("REPRISE_MODEL_URL", "Base URL, if it is not on this machine", { shown: true });
+    if (provider === "compatible") {
+      await ask("REPRISE_MODEL_URL", "Base URL", { shown: true });
+      await ask("REPRISE_MODEL_KEY", "API key, if it needs one");
+    }
+    return name !== "";
+  },
+  check: async (env) => (await import("../../agent/model/check.ts")).checkModel(env),
+};
+
+export const PARTS: Part[] = [slack, discord, telegram, model];
