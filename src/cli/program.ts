@@ -11,6 +11,7 @@ type CommandFile = () => Promise<{ register(program: Command): void }>;
 const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["start", "worker", "chat"], () => import("./commands/start.ts")],
   [["automations", "cron"], () => import("./commands/automations.ts")],
+  [["dashboard"], () => import("./commands/dashboard.ts")],
   [["run", "resume"], () => import("./commands/run.ts")],
   [["workflows"], () => import("./commands/workflows.ts")],
   [["when"], () => import("./commands/when.ts")],

@@ -43,10 +43,12 @@ function until(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener("abort", () => resolve())));
 }
 
-function welcome(app: App, url: string): string[] {
+function welcome(app: App, url: string, signInLink: string): string[] {
   const platforms = app.platforms.configured().map((platform) => moduleOf(platform).label);
   return [
     `Reprise is running at ${url}`,
+    `Dashboard: ${signInLink}`,
+    '  (That link works once, within 15 minutes. "npx reprise dashboard" prints another.)',
     platforms.length > 0
       ? `Platforms: ${platforms.join(", ")}`
       : 'To connect Slack, run "npx reprise init", or paste "npx reprise slack manifest" into a new Slack app and set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.',
@@ -59,8 +61,9 @@ export function serveGateway(flags: JsonFlag & { worker: boolean }): Promise<voi
     const http = await startHttp(app, () => ready && !stopping.aborted);
     defer(http.close);
     defer((await startRuntime(app, { role: "gateway", work: flags.worker })).stop);
+    const signInLink = await http.signInLink();
     ready = true;
-    if (!flags.json) printLines(...welcome(app, http.url));
+    if (!flags.json) printLines(...welcome(app, http.url, signInLink));
     for (const problem of app.connections.values()) if (problem) warn(problem);
     const chatting =
       process.stdin.isTTY && process.stdout.isTTY && !flags.json && app.platforms.configured().length === 0;

@@ -5,16 +5,20 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { App } from "../app/create-app.ts";
 import { messageOf, UserError } from "../core/errors.ts";
+import { localUrl, rememberAddress } from "./address.ts";
+import { Credentials } from "./credentials.ts";
 
 const LARGEST_EVENT_BYTES = 1024 * 1024;
 
 export interface HttpServer {
   /** Where it can be reached from this machine. */
   url: string;
+  /** A new link that signs the operator in to the dashboard. */
+  signInLink(): Promise<string>;
   close(): Promise<void>;
 }
 
-async function routes(app: App, isReady: () => boolean): Promise<Hono> {
+async function routes(app: App, credentials: Credentials, isReady: () => boolean): Promise<Hono> {
   const http = new Hono();
   http.get("/healthz", async (context) => {
     const reachable = await app.store.db
@@ -33,6 +37,12 @@ async function routes(app: App, isReady: () => boolean): Promise<Hono> {
         webhook.handle(context.req.raw),
       );
   }
+  // Last, since its guards are not for the routes above. It is loaded on first use, which keeps the start quick.
+  let loading: Promise<Hono> | undefined;
+  http.all("*", async (context) => {
+    loading ??= import("./dashboard.ts").then(({ dashboard }) => dashboard(app, credentials));
+    return (await loading).fetch(context.req.raw, context.env);
+  });
   http.onError((error, context) => {
     if ("getResponse" in error) return error.getResponse();
     app.log.error({ path: context.req.path, error: messageOf(error) }, "a request failed");
@@ -44,8 +54,9 @@ async function routes(app: App, isReady: () => boolean): Promise<Hono> {
 /** The one HTTP server. */
 export async function startHttp(app: App, isReady: () => boolean): Promise<HttpServer> {
   const { host, port } = app.config;
+  const credentials = await Credentials.open(app);
   const server = createAdaptorServer({
-    fetch: (await routes(app, isReady)).fetch,
+    fetch: (await routes(app, credentials, isReady)).fetch,
     overrideGlobalObjects: false,
   }) as Server;
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve)).catch(
@@ -57,9 +68,11 @@ export async function startHttp(app: App, isReady: () => boolean): Promise<HttpS
       );
     },
   );
-  const reachable = ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host;
+  const url = localUrl(host, (server.address() as AddressInfo).port);
+  await rememberAddress(app, url);
   return {
-    url: `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,
+    url,
+    signInLink: () => credentials.signInLink(app.config.url ?? url),
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

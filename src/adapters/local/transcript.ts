@@ -1,9 +1,15 @@
+import { type SelectQueryBuilder, sql } from "kysely";
 import type { Message } from "../../core/message.ts";
 import { channelKey, type Place } from "../../core/places.ts";
 import type { Store } from "../../store/store.ts";
-import type { LocalMessageRow } from "../../store/tables.ts";
+import type { LocalMessageRow, Tables } from "../../store/tables.ts";
 
 export const BOT = "bot";
+
+interface Thread {
+  first: LocalMessageRow;
+  replies: LocalMessageRow[];
+}
 
 /**
  * The terminal and web chats have no server of their own, so the store stands in for one. Any process can then deliver
@@ -40,5 +46,33 @@ export class Transcript {
       .limit(limit)
       .execute();
     return rows.reverse();
+  }
+
+  find(place: Place, id: string): Promise<LocalMessageRow | undefined> {
+    return this.messagesIn(place).where("id", "=", id).executeTakeFirst();
+  }
+
+  /** The latest top-level messages, or those older than the message `before`: newest first, with their replies. */
+  async threads(place: Place, limit: number, before?: string): Promise<Thread[]> {
+    const edge = before === undefined ? undefined : await this.find(place, before);
+    const latest = this.messagesIn(place).where("thread", "is", null).orderBy("at", "desc").orderBy("id", "desc");
+    const firsts = await (edge ? latest.where(sql`(at, id)`, "<", sql`(${edge.at}, ${edge.id})`) : latest)
+      .limit(limit)
+      .execute();
+    if (firsts.length === 0) return [];
+    const replies = await this.messagesIn(place)
+      .where(
+        "thread",
+        "in",
+        firsts.map(({ id }) => id),
+      )
+      .execute();
+    // An id's prefix says what made it, and the rest when.
+    replies.sort((a, b) => a.at - b.at || (a.id.slice(1) < b.id.slice(1) ? -1 : 1));
+    return firsts.map((first) => ({ first, replies: replies.filter(({ thread }) => thread === first.id) }));
+  }
+
+  private messagesIn(place: Place): SelectQueryBuilder<Tables, "local_messages", LocalMessageRow> {
+    return this.store.db.selectFrom("local_messages").selectAll().where("channel", "=", channelKey(place));
   }
 }

@@ -105,6 +105,7 @@ create table local_messages (
   at bigint not null, changed_at bigint not null
 );
 create index local_messages_channel on local_messages (channel, changed_at);
+create index local_messages_thread on local_messages (channel, thread, at);
 
 create table seen_messages (
   channel text not null, id text not null, thread text, reply_to text, author text not null, at bigint not null,

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { localChannel } from "../../adapters/local/adapter.ts";
+import { localClick, localMessage } from "../../adapters/local/events.ts";
+import { BOT, Transcript } from "../../adapters/local/transcript.ts";
+import { receive } from "../../agent/inbox.ts";
+import { formFor } from "../../agent/views.ts";
+import { iso } from "../../core/clock.ts";
+import { NotFound } from "../../core/errors.ts";
+import { FORM_ACTION, type Message, say } from "../../core/message.ts";
+import { OPERATOR, type Place, placeOfKey } from "../../core/places.ts";
+import { redact } from "../../core/secrets.ts";
+import type { Store } from "../../store/store.ts";
+import type { LocalMessageRow } from "../../store/tables.ts";
+import { endpoint } from "./endpoint.ts";
+import { form, formValues, id, instant, message, next, pageOf, paging } from "./shapes.ts";
+
+const CHAT = localChannel("web");
+const LONGEST_MESSAGE = 40_000;
+
+const post = z.object({ id, at: instant, from: z.enum(["you", "reprise"]), message }).meta({ id: "Post" });
+const thread = z.object({ first: post, replies: z.array(post), answering: z.boolean() }).meta({ id: "Thread" });
+
+function postOf(row: LocalMessageRow): z.input<typeof post> {
+  const from = row.author === BOT ? "reprise" : "you";
+  return { id: row.id, at: iso(row.at), from, message: JSON.parse(row.message) as Message };
+}
+
+async function threadsBeingAnswered({ db }: Store): Promise<Set<string | undefined>> {
+  const working = await db
+    .selectFrom("flows")
+    .select("place")
+    .where("due_at", "is not", null)
+    .where("status", "in", ["queued", "running"])
+    .where("place", "like", "web:%")
+    .execute();
+  return new Set(working.map(({ place }) => placeOfKey(place ?? "").thread));
+}
+
+/** The thread that a message is in, or that it starts. */
+async function threadAround(store: Store, messageId: string): Promise<Place> {
+  const row = await new Transcript(store).find(CHAT, messageId);
+  if (!row) throw new NotFound("There is no such message in the chat.");
+  return { ...CHAT, thread: row.thread ?? row.id };
+}
+
+export const chatEndpoints = {
+  "GET /chat": endpoint({
+    summary: "The web chat's threads, newest first",
+    input: z.object(paging),
+    output: z.object({ items: z.array(thread), next }),
+    async handle({ store }, { before, limit }) {
+      const answering = await threadsBeingAnswered(store);
+      const threads = await new Transcript(store).threads(CHAT, limit + 1, before);
+      const shown = threads.map(({ first, replies }) => ({
+        first: postOf(first),
+        replies: replies.map(postOf),
+        answering: answering.has(first.id),
+      }));
+      return pageOf(shown, limit, ({ first }) => first.id);
+    },
+  }),
+
+  "POST /chat": endpoint({
+    summary: "Say something, in a new thread or an existing one",
+    input: z.object({ text: z.string().trim().min(1).max(LONGEST_MESSAGE), thread: id.optional() }),
+    output: z.object({ thread: id }),
+    async handle({ store }, { text, thread }) {
+      const written = thread === undefined ? CHAT : await threadAround(store, thread);
+      const said = localMessage(written, text, store.clock.now());
+      const answerIn = written.thread ?? said.key;
+      await new Transcript(store).add(said.key, written, OPERATOR, say(redact(text)));
+      const origin = { ...said.origin, place: { ...CHAT, thread: answerIn } };
+      await receive(store, { ...said, origin, replyTo: written.thread });
+      return { thread: answerIn };
+    },
+  }),
+
+  "POST /chat/{id}/press": endpoint({
+    summary: "Press a message's button. If that gives a form, press again with its values",
+    input: z.object({ id, action: z.string().max(64), values: formValues.optional() }),
+    output: z.object({ form: form.nullable() }),
+    async handle(app, { id, action, values }) {
+      const click = localClick(await threadAround(app.store, id), id, action, app.store.clock.now());
+      const opened = !values && action.startsWith(FORM_ACTION) ? await formFor(app, click) : null;
+      if (!opened) await receive(app.store, { ...click, values });
+      return { form: opened };
+    },
+  }),
+};
