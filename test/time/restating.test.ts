@@ -6,7 +6,7 @@ import { nextTime, nextTimes } from "../../src/scheduler/time/next-times.ts";
 import { instantAt, localDay } from "../../src/scheduler/time/offsets.ts";
 import { readSchedule } from "../../src/scheduler/time/read-schedule.ts";
 import { scheduleSchema } from "../../src/scheduler/time/schedule.ts";
-import { schedules } from "./arbitraries.ts";
+import { cronExpressions, schedules } from "./arbitraries.ts";
 
 /** The reader gives "every other week" a start, which is how its sentence says which weeks. */
 function withPhaseShown(schedule, now) {
@@ -59,4 +59,14 @@ test("warns of short months and of clock changes, and of nothing else", () => {
   expect(warningsOf("30 2 * * *")).toEqual(["The clocks skip 02:30 on Sun 28 Mar 2027, so that run is at 03:30."]);
   expect(warningsOf("30 2 * 10 *")).toEqual([expect.stringContaining("comes twice on Sun 31 Oct 2027")]);
   for (const expr of ["0 9 * * *", "30 2 * * 1-5", "30 * * * *", "0 9 31 1 *"]) expect(warningsOf(expr)).toEqual([]);
+});
+
+test("a bare cron expression is read as itself", () => {
+  const property = fc.property(fc.constantFrom("", "30 ", "*/10 "), cronExpressions, (seconds, fields) => {
+    const expr = seconds + fields;
+    expect(readSchedule(expr, { now: new Date(now), tz: "UTC" })).toEqual({
+      schedule: { kind: "cron", expr, tz: "UTC" },
+    });
+  });
+  fc.assert(property, { seed: 3, numRuns: 1000 });
 });

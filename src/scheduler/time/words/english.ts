@@ -204,7 +204,7 @@ const days: Rule[] = [
     "(?:at )?(?:the )?(?:start|beginning) of(?= (?:the |every |each |next )?(?:month|quarter|year))",
     monthDays([1]),
   ),
-  means("(?:at )?month[ -]end", "endOf", adverb("month")),
+  means(`(?:at |${EVERY} )?month[ -]end`, "endOf", adverb("month")),
   means("christmas(?: day)?", ...date("", 12, "25")),
   means("christmas eve", ...date("", 12, "24")),
   means("new year'?s(?: day)?", ...date("", 1, "1")),
@@ -276,6 +276,7 @@ const bounds: Rule[] = [
     (text) => measured("delay", length(text)).map((clause) => ({ ...clause, fromDay: true })),
   ],
   [`(?:for|over|during) (?:the (?:next|coming|following) )?(${LENGTH})`, (text) => measured("lasting", length(text))],
+  [`^(?:the )?next (${LENGTH})(?= at )`, (text) => measured("lasting", length(text))],
   [`(?:for|over|during) the (?:next|coming) (${UNIT})`, (unit) => measured("lasting", length(`1 ${unit}`))],
   [
     `for the rest of (?:the|this) (week|month|year)`,
@@ -322,7 +323,7 @@ const bounds: Rule[] = [
   means("on|the|of|at|in|only|around|at about|approximately|-?ish|or so|repeat(?:ing)?|recurring", "filler"),
   [re`(?:in |on )?(?:the )?([a-z_]+(?: [a-z]+){0,2}?)(?: standard| daylight| summer| local)? time(?: ?zone)?`, zone],
   [
-    re`(?<=(?:\d|[ap]m|noon|midnight) \(?)(eastern|central|mountain|pacific|london|paris|berlin|tokyo|new york|sydney)(?=$|[,)])`,
+    re`(?<=(?:\d|[ap]m|noon|midnight),? \(?)((?:us )?(?:eastern|central|mountain|pacific)|london|paris|berlin|tokyo|new york|sydney)(?=$|[,)])`,
     zone,
   ],
   [re`(?<=(?:\d|[ap]m|noon|midnight) )(eastern|pacific)`, zone],
@@ -356,7 +357,7 @@ export const english: Grammar = {
     pastTense:
       /\b(?:happened|was|were|did|said|posted|sent|failed|broke|went|had|occurred|crashed|started|shipped|merged|discussed|since)\b/,
     strayBefore: new RegExp(
-      re`(?:\b(?:${TIME_WORD}|${MONTH}(?<!may)|before|after|by|not|never|usually|sometimes|often|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$|^on (?:(?:my|our|the) )?[a-z]+ $`,
+      re`(?:\b(?:${TIME_WORD}|${MONTH}(?<!may)|before|after|by|not|never|usually|sometimes|often|almost|nearly|most|some|except|last|next|half|quarter|past|twice|early|late|\d+th)|(?:^|\s)-?\d+)(?: of| on| the| at| and| or)*[ ,]*$|(?:^| )-$|^(?:on(?: my| our| the)?|every|each) [a-z]+ $|\b(?:e?very?|every[a-z]+day) $`,
     ),
     strayAfter: new RegExp(
       re`^[ ,(]*(?:(?:and|or|but|on|in|of|the|at|for|from|to(?= \d)|a|an|only|this|next|last|odd|even)\b ?|[-/] ?)*(?:${TIME_WORD}|[:.]?\d|${MONTH}(?<!may)|(?:except|excluding|unless|until|till|through|thru|never|then (?:hourly|daily|weekly|every)|[a-z]*(?<!to|yester)day(?= |$)|starting|before|after|between|during|summer|winter|spring|autumn)\b|(?<=(?:or|but|only) )|[a-z/_]+(?: [a-z]+)? time(?: ?zone)?(?:$|[,)])|[a-z]+/[a-z_]+\)?$)`,

@@ -285,7 +285,7 @@ export const french: Grammar = {
       /^[^a-z]*(?:que|qu'|quel(?:le)?s?|qui|quand|ou|comment|combien|y a-t-il|est-ce(?! que (?:tu|vous) p)|je (?!veux|voudrais|souhaite)|on|il)\b|\bpourquoi\b/,
     pastTense: /\b(?:s'est|etait|a ete|ont ete|a eu|a dit|passe|depuis)\b/,
     strayBefore: new RegExp(
-      re`(?:\b(?:${TIME_WORD}|${MONTH}\.?|avant|apres|presque|pas|jamais|sauf|certains|debut|fin|tot|tard)|(?:^|\s)-?\d+)(?: de| du| le| a| et| ou)*[ ,]*$`,
+      re`(?:\b(?:${TIME_WORD}|${MONTH}\.?|avant|apres|presque|pas|jamais|sauf|certains|debut|fin|tot|tard)|(?:^|\s)-?\d+)(?: de| du| le| a| et| ou)*[ ,]*$|^${EVERY} [a-z]+ $`,
     ),
     strayAfter: new RegExp(
       re`^[ ,(]*(?:(?:et|ou|mais|de|du|des|le|la|les|en|a|au|sur|1|seulement|uniquement)\b ?|[-/] ?|[ld]')*(?:${TIME_WORD}|[:.]?(?!1 [a-z])\d|(?:${MONTH}|sauf|hors|jusqu|avant|apres|entre|pendant|moins|a partir|ete|hiver)\b|(?<=(?:ou|mais|seulement|uniquement) ))`,

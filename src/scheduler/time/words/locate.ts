@@ -20,7 +20,7 @@ function strayBeside(span: Span, original: string, { origins }: PlainText, cues:
       .slice(0, 4)
       .join(" ");
   const match = cues.strayBefore.exec(span.before.slice(-40));
-  const isTopic = /\b(?:last|past|derniers?|dernieres?)\b.{0,20}$|[#§] ?\d+ $|[a-z] \d+ $/.test(span.before);
+  const isTopic = /\b(?:last|past|derniers?|dernieres?)\b.{0,20}$|[#§] ?\d+ $|\S+ \S*[a-z] \d+ $/.test(span.before);
   return match && !isTopic
     ? original.slice(origins[span.start - match[0].length], origins[span.start]).trim()
     : undefined;
@@ -62,7 +62,8 @@ export function locate(text: string, isAnswer: boolean): Located | null {
     const found = locateIn(text, folded, lang, isAnswer);
     // Another language's cues do not know this one's topics and questions, so it must read the text nearly whole.
     const isCredible =
-      found && (lang === likely || best !== null || found.size * 2 > text.length || (lang === "zh" && found.size > 3));
+      found &&
+      (lang === likely || best !== null || found.size > 0.75 * text.length || (lang === "zh" && found.size > 3));
     if (isCredible && found.size > (best?.size ?? 0)) best = found;
     if (best?.rest === "") break;
   }

@@ -146,8 +146,14 @@ function startOf({ start, end }: Phrase, here: Here): number | undefined {
     : at;
 }
 
+/** "On 15 and 22 March" is two dates, and not two a year. */
+function withoutYearlyRepeat(phrase: Phrase): Phrase {
+  const isDates = !phrase.repeats && !phrase.lasting && ruleOf(phrase.dates).months?.length === 1;
+  return isDates ? { ...phrase, lasting: { unit: "day", count: 364 } } : phrase;
+}
+
 function recurring(written: Phrase, here: Here): Schedule {
-  const phrase = withStartAsTime(withDatesAsBounds(written, here));
+  const phrase = withStartAsTime(withDatesAsBounds(withoutYearlyRepeat(written), here));
   const { now, tz } = here;
   const start = startOf(phrase, here);
   const rule = phrase.cron ? cronRule(phrase, phrase.cron, tz) : recurrenceOf(phrase, start, here);
@@ -157,6 +163,10 @@ function recurring(written: Phrase, here: Here): Schedule {
   const started = { ...rule, start: shownStart === undefined ? undefined : isoOf(shownStart) };
   const end = endOf(started, phrase, start, here);
   const schedule = { ...started, end: Number.isFinite(end) ? isoOf(end) : undefined };
+  // "From 10 June until 1 June" is more likely a slip than a run of 51 weeks.
+  const isReversed =
+    start && phrase.end && has(phrase.end, "months") && !has(phrase.end, "year") && end - start > 335 * DAY;
+  if (isReversed) throw Object.assign(new Unclear("end"), { bound: "end" });
   if (phrase.end) checkFuture(end, here, "end");
   if (nextTime(schedule, now) === null) throw new Unclear("never");
   // Drops the absent fields, so that the schedule equals its stored form.

@@ -5,7 +5,7 @@ import type { Clause } from "./clause.ts";
 import { date, means, monthDays, months, type Rule, re, time } from "./rule.ts";
 
 export const MERIDIEM = re`(?: ?([ap])(?:\. ?m\b\.?| ?m\b)|([ap])\b)`;
-const CRON_ITEM = re`(?:[\d*?/#-]|,(?=\S)(?!\W)|(?<![a-z])(?:lw?|w|sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)l?(?![a-z]))`;
+const CRON_ITEM = re`(?:[\d*?/#-]|,(?=[\w*])|(?<![a-z])(?:lw?|w|sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:l|(?:s|nes|rs|ur)?day)?(?![a-z]))`;
 const CRON_FIELD = `${CRON_ITEM}{1,200}`;
 
 export function zone(name: string): Clause[] | null {
@@ -15,6 +15,12 @@ export function zone(name: string): Clause[] | null {
 
 function cron(expr: string): Clause[] {
   return [{ type: "cron", expr: expr.startsWith("@") ? expr : expr.toUpperCase() }];
+}
+
+/** Too few fields still count when the stars leave no doubt, so that the question names the fault. */
+function looksLikeCron(expr: string): boolean {
+  const isProduct = /^\d+(?: \* \d+)+$/.test(expr);
+  return expr.includes("* *") || (expr.split(" ").length >= 5 && /(?:^|[ ,])[*?]/.test(expr) && !isProduct);
 }
 
 /** French puts the day first and Chinese the month. English has both habits. */
@@ -32,10 +38,10 @@ export function sharedRules(lang: Language): Rule[] {
   const abbreviations = Object.values(ABBREVIATIONS).join("|");
   return [
     [
-      re`(cron:? )?\x60?([\d*]${CRON_ITEM}{0,200}(?: ${CRON_FIELD}){3,6})\x60?`,
-      (named, expr) => (named || /(^| )\*[ /].*\*|^\S+ \S+ .*[*?]|\*\//.test(expr) ? cron(expr) : null),
+      re`(cron:? )?\x60?([\d*]${CRON_ITEM}{0,200}(?: ${CRON_FIELD}){2,6})\x60?`,
+      (named, expr) => (named || looksLikeCron(expr) ? cron(expr) : null),
     ],
-    [re`^(\d${CRON_ITEM}{0,200}(?: \d${CRON_ITEM}{0,200}){2}(?: ${CRON_FIELD}){2,3})$`, cron],
+    [re`^(\d${CRON_ITEM}{0,200}(?: [\d*]${CRON_ITEM}{0,200}){2}(?: ${CRON_FIELD}){2,3})$`, cron],
     [re`(?:cron:? )?(@(?:hourly|daily|weekly|monthly|yearly|annually|midnight))`, cron],
     [re`(\d{4})[-/.](\d\d?)[-/.](\d\d?)`, date],
     [
@@ -56,7 +62,10 @@ export function sharedRules(lang: Language): Rule[] {
       re`${at}(\d\d?)(?::| : )(\d\d)(?::(\d\d))?(?: ?(?:h|hrs|hours))?`,
       (hour, minute, second) => [time(hour, minute, second || lang !== "en" ? "24" : "open", second)],
     ],
-    [re`(\d\d?)(?![:.]\d|%)`, (hour) => [{ ...time(hour, 0, lang === "fr" ? "24" : "open"), bare: true }]],
+    [
+      re`(?<!\b(?:in|dans) )(\d\d?)(?![:.]\d|%)`,
+      (hour) => [{ ...time(hour, 0, lang === "fr" ? "24" : "open"), bare: true }],
+    ],
     [re`(?:in )?([a-z]{2,12}/[a-z_-]{2,30}(?:/[a-z_-]{2,30}|[+-]\d\d?)?)(?: time(?: ?zone)?)?`, zone],
     [re`(?:in )?((?:utc|gmt) ?[+-] ?\d\d?(?::?\d\d)?)`, (name) => zone(name) ?? [{ type: "unsupported" }]],
     [

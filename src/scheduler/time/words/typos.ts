@@ -33,6 +33,8 @@ const SPELLINGS: Record<Latin, Record<string, string>> = {
     weekends: "wknds wkends",
     until: "untill unitl untl",
     except: "exept excpet",
+    march: "mrach marhc marh",
+    april: "aprl apirl arpil aprill",
     other: "othr ohter",
     first: "frist fisrt",
     last: "lsat",
