@@ -1,30 +1,56 @@
 import { CHECKPOINT_ACTION } from "../approvals/card.ts";
 import { answerByClick, answerByReply } from "../approvals/chat.ts";
-import type { Access } from "../core/access.ts";
-import type { Inbound, InboundClick, InboundMessage, InboundMove } from "../core/inbound.ts";
-import { FORM_ACTION, type Message, named } from "../core/message.ts";
-import { closePressedCard } from "../delivery/cards.ts";
+import { type Access, mayManage } from "../core/access.ts";
+import type { Inbound, InboundClick, InboundMessage } from "../core/inbound.ts";
+import type { Json } from "../core/json.ts";
+import { FORM_ACTION, named, say } from "../core/message.ts";
+import { channelKey, placeKey, sameChannel } from "../core/places.ts";
+import { closePressedCard, deliveryOfMessage } from "../delivery/cards.ts";
 import { DELIVERY_ACTION, settleDelivery } from "../delivery/doubts.ts";
-import { reply, whisper } from "../delivery/outbox.ts";
+import { reply } from "../delivery/outbox.ts";
+import { payloadOf } from "../delivery/payload.ts";
+import { startFlow } from "../flows/flows.ts";
+import { cancelFlow } from "../flows/transitions.ts";
+import { extractSchedule } from "../scheduler/time/read-schedule.ts";
 import type { Tx } from "../store/store.ts";
 import { refuse } from "./admission.ts";
+import { isManagement, readCommand } from "./chat/commands.ts";
+import { clearPrompts, lastServed, promptFor } from "./chat/memory.ts";
+import { onlyPoints } from "./chat/pick.ts";
+import { runsIn } from "./chat/status.ts";
+import { type PersonEvent, refuseTo } from "./chat/turn.ts";
+import { readRequest } from "./chat/wishes.ts";
 
-export type PersonEvent = Exclude<Inbound, InboundMove>;
-
-export function answer(tx: Tx, event: PersonEvent, message: Message): Promise<void> {
-  return event.kind === "click" ? whisper(tx, event, message) : reply(tx, event.origin.place, message);
-}
+export const TURN_ACTION = "chat.turn";
 
 export async function routeStranger(tx: Tx, event: PersonEvent): Promise<void> {
   if (event.kind === "message" && !event.addressed) return;
   const refusal = await refuse(tx, event.person);
-  if (refusal) await answer(tx, event, refusal);
+  if (refusal) await refuseTo(tx, event, refusal);
+}
+
+async function startTurn(tx: Tx, event: PersonEvent): Promise<void> {
+  const { person, origin } = event;
+  await startFlow(
+    tx,
+    { name: "turn", steps: [{ id: "turn", uses: TURN_ACTION }] },
+    {
+      cause: "turn",
+      operationId: `turn@${event.key}`,
+      owner: person,
+      origin,
+      args: { event: event as unknown as Json },
+      scheduledFor: event.at,
+      // One person's turns in a channel keep their order. A turn that waits for its request gives the lane up.
+      lane: `${channelKey(origin.place)} ${person}`,
+    },
+  );
 }
 
 async function routeClick(tx: Tx, access: Access, click: InboundClick): Promise<void> {
   const [kind, id = "", revision, choice] = click.action.replace(FORM_ACTION, "").split(":");
   if (kind === CHECKPOINT_ACTION) return answerByClick(tx, access, click);
-  if (kind !== DELIVERY_ACTION) return;
+  if (kind !== DELIVERY_ACTION) return startTurn(tx, click);
   const again = choice === "again";
   await settleDelivery(tx, access, {
     id,
@@ -35,12 +61,71 @@ async function routeClick(tx: Tx, access: Access, click: InboundClick): Promise<
   await closePressedCard(tx, click.card, [again ? "Sent again by " : "Skipped by ", named(click.person), "."]);
 }
 
-async function routeMessage(tx: Tx, access: Access, message: InboundMessage): Promise<void> {
-  await answerByReply(tx, access, message);
+async function stop(tx: Tx, access: Access, { person, origin }: InboundMessage): Promise<void> {
+  const open = (await runsIn(tx.db, origin)).filter((flow) => flow.ended_at === null && flow.cause !== "slot");
+  // In a DM every thread is in view, and one "stop" must not also end what waits for an answer in another.
+  const here = open.filter((flow) => flow.due_at !== null || flow.place === placeKey(origin.place));
+  const theirs = here.filter((flow) => mayManage(access, person, flow.owner));
+  for (const flow of theirs) await cancelFlow(tx, flow.id, person, `It was stopped by ${person}.`);
+  const asked = await promptFor(tx.db, person, origin, tx.now);
+  await clearPrompts(tx, person, origin);
+  const nothing =
+    here.length > 0
+      ? "Only the person who started that, or an admin, can stop it."
+      : 'Nothing is running here. To stop an automation, say "pause NAME".';
+  await reply(
+    tx,
+    origin.place,
+    say(theirs.length > 0 ? "Stopped." : asked ? "All right, I have dropped that." : nothing),
+  );
 }
 
-/** Answers and clicks take effect here, so they never wait behind a turn. */
+/** Where replies are not threads, a reply to the bot goes on with the conversation that the bot's message was in. */
+async function inItsConversation(tx: Tx, message: InboundMessage): Promise<InboundMessage> {
+  const { origin, replyTo } = message;
+  const posted = replyTo ? await deliveryOfMessage(tx.db, { place: origin.place, id: replyTo }) : undefined;
+  const payload = posted && payloadOf(posted);
+  const place = payload?.kind === "post" && payload.to.kind === "chat" ? payload.to.place : null;
+  const inThread =
+    place?.thread !== undefined && sameChannel(place, origin.place) && placeKey(place) !== placeKey(origin.top);
+  return inThread ? { ...message, origin: { ...origin, place } } : message;
+}
+
+/** With no mention, only words that can be meant for nobody else count, in a thread where the person used the bot. */
+async function isForTheBot(tx: Tx, message: InboundMessage): Promise<boolean> {
+  const { person, origin, text, mentions } = message;
+  const command = readCommand(text);
+  if (await promptFor(tx.db, person, origin, tx.now)) return command?.kind !== "thanks";
+  const theirRuns = (await runsIn(tx.db, origin)).filter((flow) => flow.owner === person);
+  if (theirRuns.length === 0) return false;
+  if (command?.kind === "status" || command?.kind === "stop") return theirRuns.some((flow) => flow.ended_at === null);
+  if (command && isManagement(command))
+    return (
+      onlyPoints(command.which) &&
+      theirRuns.some((flow) => flow.automation_id !== null) &&
+      /^(skip|pause|resume|give)/.test(command.kind)
+    );
+  const at = { now: new Date(message.at), tz: "UTC" };
+  const found = extractSchedule(text, at);
+  const recurring = found && "schedule" in found && (found.schedule.kind !== "at" || found.rest !== "");
+  return (
+    Boolean(recurring) &&
+    readRequest(found?.rest ?? "", mentions, at).wish.kind === "that" &&
+    (await lastServed(tx.db, origin, tx.now)) !== null
+  );
+}
+
+async function routeMessage(tx: Tx, access: Access, received: InboundMessage): Promise<void> {
+  const message = await inItsConversation(tx, received);
+  if (await answerByReply(tx, access, message)) return;
+  if (!message.addressed && !(await isForTheBot(tx, message))) return;
+  if (readCommand(message.text)?.kind === "stop") await stop(tx, access, message);
+  else await startTurn(tx, message);
+}
+
+/** Answers, clicks on checkpoints and "stop" take effect here, so they never wait behind a turn. */
 export async function route(tx: Tx, access: Access, event: Inbound): Promise<void> {
   if (event.kind === "click") await routeClick(tx, access, event);
   if (event.kind === "message") await routeMessage(tx, access, event);
+  if (event.kind === "repeat") await startTurn(tx, event);
 }

@@ -11,8 +11,9 @@ import type { Tx } from "../store/store.ts";
 import type { InboxRow } from "../store/tables.ts";
 import { isStoreTrouble } from "../store/trouble.ts";
 import { isAdmitted } from "./admission.ts";
+import { refuseTo } from "./chat/turn.ts";
 import { claimEvents, hasUnrouted, markRouted, postpone } from "./inbox.ts";
-import { answer, route, routeStranger } from "./route.ts";
+import { route, routeStranger } from "./route.ts";
 
 const CONVERSATIONS_AT_ONCE = 32;
 const RETRY_MS = 2 * SECOND;
@@ -66,7 +67,7 @@ export class Router implements Duty {
       const refused = error instanceof UserError;
       if (!refused) log.error({ event: row.key, error: messageOf(error) }, "an event could not be routed");
       const reason = refused ? error.message : `Something went wrong, and I did nothing: ${sentence(messageOf(error))}`;
-      await once(async (tx) => event.kind !== "moved" && answer(tx, event, say(reason)));
+      await once(async (tx) => event.kind !== "moved" && refuseTo(tx, event, say(reason)));
     }
   }
 }

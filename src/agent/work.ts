@@ -26,9 +26,27 @@ const LONGEST_TASK = 300;
 const USUAL_RANGE_DAYS = 2;
 
 const TASKS: Record<Language, Record<"digest" | "check" | "remind" | "say" | "workflow", (what: string) => string>> = {
-  en: { digest: (what) => `summarize ${what}`, check: (what) => `check ${what}`, remind: (what) => `remind you: ${what}`, say: (what) => `say "${what}"`, workflow: (what) => `run ${what}` },
-  fr: { digest: (what) => `résumer ${what}`, check: (what) => `vérifier ${what}`, remind: (what) => `vous rappeler : ${what}`, say: (what) => `dire « ${what} »`, workflow: (what) => `lancer ${what}` },
-  zh: { digest: (what) => `总结 ${what}`, check: (what) => `检查 ${what}`, remind: (what) => `提醒你：${what}`, say: (what) => `发送“${what}”`, workflow: (what) => `运行 ${what}` },
+  en: {
+    digest: (what) => `summarize ${what}`,
+    check: (what) => `check ${what}`,
+    remind: (what) => `remind you: ${what}`,
+    say: (what) => `say "${what}"`,
+    workflow: (what) => `run ${what}`,
+  },
+  fr: {
+    digest: (what) => `résumer ${what}`,
+    check: (what) => `vérifier ${what}`,
+    remind: (what) => `vous rappeler : ${what}`,
+    say: (what) => `dire « ${what} »`,
+    workflow: (what) => `lancer ${what}`,
+  },
+  zh: {
+    digest: (what) => `总结 ${what}`,
+    check: (what) => `检查 ${what}`,
+    remind: (what) => `提醒你：${what}`,
+    say: (what) => `发送“${what}”`,
+    workflow: (what) => `运行 ${what}`,
+  },
 };
 
 export const NEEDS_MODEL =
@@ -46,13 +64,23 @@ export function channelQuery(services: Services, words: ChannelWords, near: Plac
   const [platform] = services.platforms.configured();
   // The terminal and the dashboard have no channels of their own, so a name means one on the first platform.
   const elsewhere = platform && { platform, channel: "" };
-  const from = words !== "here" && (!near || !services.platforms.configured().includes(near.platform)) ? elsewhere : near;
-  if (!from) throw new UserError("No chat platform is connected, so there is no such channel; \"reprise init\" connects one.");
-  return words === "here" ? { place: { platform: from.platform, channel: from.channel } } : { name: words.name, near: from };
+  const from =
+    words !== "here" && (!near || !services.platforms.configured().includes(near.platform)) ? elsewhere : near;
+  if (!from)
+    throw new UserError('No chat platform is connected, so there is no such channel; "reprise init" connects one.');
+  return words === "here"
+    ? { place: { platform: from.platform, channel: from.channel } }
+    : { name: words.name, near: from };
 }
 
-async function digestWork(services: Services, wish: Wish & { kind: "digest" }, { person, near, lang }: Asker): Promise<Work> {
-  const channels = await Promise.all(wish.channels.map((words) => usableChannel(services, person, "read", channelQuery(services, words, near))));
+async function digestWork(
+  services: Services,
+  wish: Wish & { kind: "digest" },
+  { person, near, lang }: Asker,
+): Promise<Work> {
+  const channels = await Promise.all(
+    wish.channels.map((words) => usableChannel(services, person, "read", channelQuery(services, words, near))),
+  );
   const keys = channels.map(({ place }) => channelKey(place));
   const { range } = wish;
   const days = range && range.days > USUAL_RANGE_DAYS ? Math.round(range.days) : null;
@@ -71,21 +99,34 @@ export function forEachSlot(work: Work): Work {
 }
 
 /** The operator also gets the examples that ship with Reprise, so that there is something to try at once. */
-export async function workflowFileFor({ config }: Services, person: PersonId, name: string): Promise<string | undefined> {
-  return (await findWorkflowFile(config.home, name)) ?? (person === OPERATOR ? findWorkflowFile(packagePath("examples"), name) : undefined);
+export async function workflowFileFor(
+  { config }: Services,
+  person: PersonId,
+  name: string,
+): Promise<string | undefined> {
+  return (
+    (await findWorkflowFile(config.home, name)) ??
+    (person === OPERATOR ? findWorkflowFile(packagePath("examples"), name) : undefined)
+  );
 }
 
 function checkArguments(name: string, workflow: Workflow, args: Record<string, string>): void {
   const declared = Object.keys(workflow.args ?? {});
   const unknown = Object.keys(args).find((key) => !declared.includes(key));
-  if (unknown && declared.length > 0) throw new UserError(`${name} has no argument "${unknown}"; it takes ${listed(declared)}.`);
+  if (unknown && declared.length > 0)
+    throw new UserError(`${name} has no argument "${unknown}"; it takes ${listed(declared)}.`);
 }
 
-async function workflowWork(services: Services, { name, args }: Wish & { kind: "workflow" }, { person, lang }: Asker): Promise<Work> {
+async function workflowWork(
+  services: Services,
+  { name, args }: Wish & { kind: "workflow" },
+  { person, lang }: Asker,
+): Promise<Work> {
   const file = await workflowFileFor(services, person, name);
   if (!file) {
     const names = (await workflowFiles(services.config.home)).map((entry) => entry.name);
-    const known = names.length > 0 ? `I can run ${listed(names.slice(0, 30))}.` : "The operator adds them to the workflows folder.";
+    const known =
+      names.length > 0 ? `I can run ${listed(names.slice(0, 30))}.` : "The operator adds them to the workflows folder.";
     throw new NotFound(`There is no workflow or automation called "${name}". ${known}`);
   }
   const workflow = await readWorkflowFile(file);
@@ -94,12 +135,19 @@ async function workflowWork(services: Services, { name, args }: Wish & { kind: "
   }
   checkArguments(name, workflow, args);
   const shown = [name, ...Object.entries(args).map(([key, value]) => `${key}=${value}`)].join(" ");
-  return { task: TASKS[lang].workflow(shown), workflow: { name, ...workflow }, args, plan: `workflow ${name.toLowerCase()} ${hashOf(args)}` };
+  return {
+    task: TASKS[lang].workflow(shown),
+    workflow: { name, ...workflow },
+    args,
+    plan: `workflow ${name.toLowerCase()} ${hashOf(args)}`,
+  };
 }
 
 /** Whether the model, if there is one, serves this request instead of the rules. */
 export function goesToModel(services: Services, wish: Wish): boolean {
-  return hasModel(services.config) && (wish.kind === "open" || wish.kind === "that" || ("nuanced" in wish && wish.nuanced));
+  return (
+    hasModel(services.config) && (wish.kind === "open" || wish.kind === "that" || ("nuanced" in wish && wish.nuanced))
+  );
 }
 
 async function ruleWork(services: Services, wish: Wish, asker: Asker): Promise<Work> {
@@ -108,12 +156,21 @@ async function ruleWork(services: Services, wish: Wish, asker: Asker): Promise<W
     case "digest":
       return digestWork(services, wish, asker);
     case "check":
-      return { task: tasks.check(wish.url), ...oneStep("web.check", { url: wish.url }), plan: `check ${URL.parse(wish.url)?.href}` };
+      return {
+        task: tasks.check(wish.url),
+        ...oneStep("web.check", { url: wish.url }),
+        plan: `check ${URL.parse(wish.url)?.href}`,
+      };
     case "remind":
     case "say": {
-      if (wish.text.trim() === "") throw new UserError('What should I remind you of? Say, for example, "remind me in 20 minutes to call back".');
+      if (wish.text.trim() === "")
+        throw new UserError('What should I remind you of? Say, for example, "remind me in 20 minutes to call back".');
       const args = wish.kind === "remind" ? { text: wish.text, remind: true } : { text: wish.text };
-      return { task: tasks[wish.kind](wish.text), ...oneStep("say", args as Work["args"]), plan: `${wish.kind} ${hashOf(wish.text.toLowerCase())}` };
+      return {
+        task: tasks[wish.kind](wish.text),
+        ...oneStep("say", args as Work["args"]),
+        plan: `${wish.kind} ${hashOf(wish.text.toLowerCase())}`,
+      };
     }
     case "workflow":
       return workflowWork(services, wish, asker);
@@ -123,13 +180,22 @@ async function ruleWork(services: Services, wish: Wish, asker: Asker): Promise<W
 }
 
 /** Turns a request into a workflow, once the asker's right to all that it reads has been checked. */
-export async function workOf(services: Services, { wish, text }: Request, asker: Asker, session: "conversation" | "isolated"): Promise<Work> {
+export async function workOf(
+  services: Services,
+  { wish, text }: Request,
+  asker: Asker,
+  session: "conversation" | "isolated",
+): Promise<Work> {
   const work = goesToModel(services, wish) ? modelWork(text, { session }) : await ruleWork(services, wish, asker);
   return { ...work, task: shorten(work.task, LONGEST_TASK) };
 }
 
 /** For `--message` and the dashboard. */
-export function operatorWork(services: Services, request: string, { target, tz }: { target: Target; tz: string }): Promise<Work> {
+export function operatorWork(
+  services: Services,
+  request: string,
+  { target, tz }: { target: Target; tz: string },
+): Promise<Work> {
   const read = readRequest(request, [], { now: new Date(services.store.clock.now()), tz });
   if (read.to) throw new UserError("Leave the destination out of the request, and name it with --to.");
   const near = target.kind === "chat" ? target.place : null;

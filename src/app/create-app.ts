@@ -1,6 +1,7 @@
 import { Transcript } from "../adapters/local/transcript.ts";
 import { PLATFORM_MODULES, Platforms } from "../adapters/platforms.ts";
 import { StandingOrders } from "../agent/orders/standing-orders.ts";
+import { reportDeliveries, reportFlows } from "../agent/chat/reports.ts";
 import { closeCheckpointsOfCancelled } from "../approvals/checkpoints.ts";
 import { followUpCards } from "../approvals/follow-up.ts";
 import type { Clock } from "../core/clock.ts";
@@ -30,6 +31,8 @@ export interface App extends Services {
 function addReactions({ store, config }: Services): void {
   store.on("flowStopped", closeCheckpointsOfCancelled);
   store.on("flowStopped", wakeParents);
+  store.on("flowStopped", reportFlows);
+  store.on("deliverySettled", (tx, settled) => reportDeliveries(tx, config, settled));
   store.on("deliverySettled", wakeAwaitingFlows);
   store.on("deliverySettled", (tx, settled) => followUpCards(tx, config, settled));
   store.on("deliverySettled", (tx, settled) => askAboutDoubts(tx, config, settled));

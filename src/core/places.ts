@@ -67,6 +67,8 @@ export interface Origin {
   top: Place;
   /** A one-to-one conversation with the bot. */
   direct: boolean;
+  /** Set on an automation made in a DM or a private channel, which is then not shown to a wider audience. */
+  private?: boolean;
 }
 
 export type ChatTarget = { kind: "chat"; place: Place; name?: string } | { kind: "dm"; person: PersonId };

@@ -238,10 +238,12 @@ export interface PersonRow {
   refused_at: Instant | null;
 }
 
-/** Something the bot asked a person in chat, outside any flow: "When?", "Which zone?". */
+/** What the chat keeps between turns: a question such as "When?", the last request served, a hand-over on offer. */
 export interface PromptRow {
   id: string;
   person: PersonId;
+  kind: string;
+  channel: string;
   place: string;
   content: JsonText;
   expires_at: Instant;

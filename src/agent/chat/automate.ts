@@ -49,13 +49,16 @@ function identity(definition: Pick<Draft, "task" | "args" | "target" | "trigger"
 
 /** "In a minute", said while the gateway was down for two, is still owed. */
 function stillAhead(schedule: Schedule, now: number): Schedule {
-  return schedule.kind === "at" && Date.parse(schedule.at) <= now ? { ...schedule, at: new Date(now + SECOND).toISOString() } : schedule;
+  return schedule.kind === "at" && Date.parse(schedule.at) <= now
+    ? { ...schedule, at: new Date(now + SECOND).toISOString() }
+    : schedule;
 }
 
 /** Creates the automation enabled, says it back and starts its test run, all or nothing. */
 export async function automate(turn: Turn, plan: Plan, before?: (tx: Tx) => Promise<void>): Promise<void> {
   const { person, origin } = turn;
   const { name: ownerName } = await turn.profile();
+  const channel = await turn.channel();
   await turn.commit("create", async (tx) => {
     await before?.(tx);
     await clearPrompts(tx, person, origin);
@@ -67,8 +70,8 @@ export async function automate(turn: Turn, plan: Plan, before?: (tx: Tx) => Prom
       owner: person,
       ownerName,
       trigger: { kind: "schedule", schedule },
-      target: plan.target ?? { kind: "chat", place: origin.top },
-      origin,
+      target: plan.target ?? { kind: "chat", place: origin.top, name: channel.name },
+      origin: { ...origin, private: channel.private },
       trusted: false,
       // The time that was said back is the time at which it runs.
       policy: { exact: true },
@@ -77,7 +80,9 @@ export async function automate(turn: Turn, plan: Plan, before?: (tx: Tx) => Prom
     const twin = existing.find((other) => other.enabled && identity(definitionOf(other)) === identity(draft));
     if (twin) return turn.say(tx, say("You already have that, as ", { bold: twin.name }, ", so I made no second one."));
     if (existing.length === MOST_AUTOMATIONS_EACH) {
-      throw new UserError(`You have ${MOST_AUTOMATIONS_EACH} automations, the most that one person may; delete one first.`);
+      throw new UserError(
+        `You have ${MOST_AUTOMATIONS_EACH} automations, the most that one person may; delete one first.`,
+      );
     }
     const automation = await createAutomation(tx, draft, person);
     const tested = schedule.kind !== "at";

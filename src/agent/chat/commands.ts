@@ -6,7 +6,9 @@ export type Management = { which: string } & (
 );
 
 export type Command =
-  | { kind: "help" | "list" | "here" | "waiting" | "status" | "grants" | "forget" | "stop" | "new" | "reset" | "thanks" }
+  | {
+      kind: "help" | "list" | "here" | "waiting" | "status" | "grants" | "forget" | "stop" | "new" | "reset" | "thanks";
+    }
   | { kind: "offers"; on: boolean }
   | { kind: "zone"; words: string }
   | Management;
@@ -14,7 +16,8 @@ export type Command =
 /** No command is longer, so longer text is never matched against the patterns. */
 const LONGEST_COMMAND = 400;
 
-const POLITE_START = /^(?:(?:hey|hi|hello|ok|okay|please|pls|(?:can|could|would|will) you|peux-tu|pouvez-vous)[\s,]+|请|帮我|麻烦)+/i;
+const POLITE_START =
+  /^(?:(?:hey|hi|hello|ok|okay|please|pls|(?:can|could|would|will) you|peux-tu|pouvez-vous)[\s,]+|请|帮我|麻烦)+/i;
 const POLITE_END = /[\s,]+(?:please|pls|thanks|thank you|merci|stp|svp|s'il (?:te|vous) pla[iî]t)$/i;
 
 export function withoutPoliteness(text: string): string {
@@ -32,10 +35,19 @@ const THINGS = "(?:automations?|schedules?|reminders?|jobs?|automatisations?|rap
 
 const SIMPLE: [Command["kind"], string][] = [
   ["help", "|help(?: me)?|start|hi|hello|hey|what can you do|commands|aide|bonjour|帮助|你好"],
-  ["here", `what(?:'s| is)? (?:runs|running|scheduled) (?:here|in (?:this|the) (?:channel|group|chat))|(?:list|show)(?: the| all)?(?: ${THINGS})? (?:here|in this channel)`],
-  ["list", `(?:list|ls|liste)(?: all)?|(?:(?:list|show(?: me)?|what are|liste|montre) )?(?:all )?(?:my |the |mes )?${THINGS}|what (?:do i have|have i|is|did i) schedul\\w+|what ${THINGS} do i have|(?:列出|查看)?(?:我的)?(?:自动化|定时任务|提醒)(?:列表)?|列表`],
+  [
+    "here",
+    `what(?:'s| is)? (?:runs|running|scheduled) (?:here|in (?:this|the) (?:channel|group|chat))|(?:list|show)(?: the| all)?(?: ${THINGS})? (?:here|in this channel)`,
+  ],
+  [
+    "list",
+    `(?:list|ls|liste)(?: all)?|(?:(?:list|show(?: me)?|what are|liste|montre) )?(?:all )?(?:my |the |mes )?${THINGS}|what (?:do i have|have i|is|did i) schedul\\w+|what ${THINGS} do i have|(?:列出|查看)?(?:我的)?(?:自动化|定时任务|提醒)(?:列表)?|列表`,
+  ],
   ["waiting", "waiting|pending|approvals|what(?:'s| is)? wait(?:s|ing)(?: (?:for|on) me)?"],
-  ["status", "status|progress|any (?:update|news)s?|(?:is it|are you) (?:done|still (?:running|working))(?: yet)?|statut|状态|进度"],
+  [
+    "status",
+    "status|progress|any (?:update|news)s?|(?:is it|are you) (?:done|still (?:running|working))(?: yet)?|statut|状态|进度",
+  ],
   ["grants", "(?:(?:list|show) )?(?:my )?(?:grants|always[ -]allow(?:s|ed)?)|what(?:'s| is) always allowed"],
   ["forget", "forget(?: about)? me|(?:forget|erase|delete) my (?:history|requests|data)|oublie-moi|忘记我|忘了我"],
   ["stop", "stop|abort|cancel|never ?mind|arrête|停止|取消"],
@@ -56,21 +68,39 @@ const managing =
 
 const PATTERNS: [string, (groups: Groups) => Command][] = [
   ...SIMPLE.map(([kind, pattern]): [string, () => Command] => [pattern, () => ({ kind }) as Command]),
-  [`(?:stop|no(?: more)?|disable|(?:turn|switch) off) ${OFFERS}|(?:turn |switch )?offers off(?: here| (?:in|for) this channel)?`, () => ({ kind: "offers", on: false })],
-  [`(?:start|enable|resume|(?:turn|switch) on) ${OFFERS}|(?:turn |switch )?offers on(?: here| (?:in|for) this channel)?`, () => ({ kind: "offers", on: true })],
-  ["(?:(?:set|change) )?(?:my )?(?:time ?zone|tz)(?: is| to|:)?(?: (?<words>.+))?", ({ words = "" }) => ({ kind: "zone", words })],
+  [
+    `(?:stop|no(?: more)?|disable|(?:turn|switch) off) ${OFFERS}|(?:turn |switch )?offers off(?: here| (?:in|for) this channel)?`,
+    () => ({ kind: "offers", on: false }),
+  ],
+  [
+    `(?:start|enable|resume|(?:turn|switch) on) ${OFFERS}|(?:turn |switch )?offers on(?: here| (?:in|for) this channel)?`,
+    () => ({ kind: "offers", on: true }),
+  ],
+  [
+    "(?:(?:set|change) )?(?:my )?(?:time ?zone|tz)(?: is| to|:)?(?: (?<words>.+))?",
+    ({ words = "" }) => ({ kind: "zone", words }),
+  ],
   [`skip (?:the )?next(?: one| run| time)?(?: (?:of|for))?${WHICH}|跳过下一?次`, managing("skip")],
   [`skip ${WHICH}(?: once|(?:'s)? next (?:run|time))?`, managing("skip")],
-  [`(?:pause|snooze|stop|disable|suspend)${WHICH} (?<words>(?:until|till|til|for|through|jusqu'(?:à|au)) .+)`, managing("pause-until")],
+  [
+    `(?:pause|snooze|stop|disable|suspend)${WHICH} (?<words>(?:until|till|til|for|through|jusqu'(?:à|au)) .+)`,
+    managing("pause-until"),
+  ],
   [`(?:(?:pause|disable|suspend|stop|(?:turn|switch) off|mets? en pause)\\b|暂停)${WHICH}`, managing("pause")],
   [`(?:(?:resume|unpause|enable|(?:turn|switch) on|reprends?)\\b|恢复)${WHICH}`, managing("resume")],
   [`(?:(?:delete|remove|cancel|unschedule|supprime|annule)\\b|删除)${WHICH}`, managing("delete")],
   [`(?:give|hand|transfer|reassign)${WHICH}(?: over)? to (?<to>\\S.*)`, managing("give")],
-  [`(?:change|set|move|update) (?:the |its )?${TIME}(?: (?:of|for) ${WHICH})?(?: to (?<words>.+))?`, managing("change")],
+  [
+    `(?:change|set|move|update) (?:the |its )?${TIME}(?: (?:of|for) ${WHICH})?(?: to (?<words>.+))?`,
+    managing("change"),
+  ],
   [`(?:change|set|move|reschedule|edit|update) ${WHICH}(?:(?:'s)? ${TIME})?(?: to|:) (?<words>.+)`, managing("change")],
   [`(?:reschedule ${WHICH})`, managing("change")],
   [`change ${WHICH}(?:'s)? ${TIME}`, managing("change")],
-  [`why(?: (?:did|has|is|was|does|wo)(?:n'?t| not)?)?(?: i (?:get|receive))?${WHICH}(?: not)?(?: (?:run|fire|post|arrive|work|fail|skip|sen[dt]|stop)\\w*.*)?`, managing("why")],
+  [
+    `why(?: (?:did|has|is|was|does|wo)(?:n'?t| not)?)?(?: i (?:get|receive))?${WHICH}(?: not)?(?: (?:run|fire|post|arrive|work|fail|skip|sen[dt]|stop)\\w*.*)?`,
+    managing("why"),
+  ],
   [`(?:resend|send again)\\b${WHICH}`, managing("resend")],
   [`(?:roll ?back|undo(?: the last (?:change|edit)(?: (?:to|of))?)?)\\b${WHICH}`, managing("rollback")],
   [`revoke(?: (?:the )?(?:always[ -]allow|grants?))?(?: (?:for|of|on))?${WHICH}`, managing("revoke")],

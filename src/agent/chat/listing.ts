@@ -16,9 +16,9 @@ export function stateOf(automation: AutomationRow): string {
   return next ? `next ${next}` : "on";
 }
 
-/** A reminder set in a DM is nobody else's business, so outside its own conversation only its time is shown. */
-function isConfidential(automation: AutomationRow, shownIn: Origin): boolean {
-  return !shownIn.direct && !isPartOf(automation, shownIn) && definitionOf(automation).confidential === true;
+/** A reminder set in a DM is nobody else's business, so no other channel hears of it. */
+export function isConfidential(automation: AutomationRow, shownIn: Origin): boolean {
+  return !shownIn.direct && !isPartOf(automation, shownIn) && definitionOf(automation).origin?.private === true;
 }
 
 export function automationLine(automation: AutomationRow, withOwner = false): Block {
@@ -40,13 +40,17 @@ export function shownIn(origin: Origin, automations: AutomationRow[]): Block[] {
   const hidden = automations.length - shown.length;
   return [
     ...shown.map((automation) => automationLine(automation)),
-    ...(hidden > 0 ? [note(`And ${plural(hidden, "private one")}; ask me in a DM to see ${hidden === 1 ? "it" : "them"}.`)] : []),
+    ...(hidden > 0
+      ? [note(`And ${plural(hidden, "private one")}; ask me in a DM to see ${hidden === 1 ? "it" : "them"}.`)]
+      : []),
   ];
 }
 
 export async function ownList(db: Db, person: PersonId, origin: Origin): Promise<Message> {
   const automations = await automationsOwnedBy(db, person, MOST_AUTOMATIONS_EACH);
-  return automations.length === 0 ? say(NOTHING_YET) : { blocks: [text("Your automations:"), ...shownIn(origin, automations)] };
+  return automations.length === 0
+    ? say(NOTHING_YET)
+    : { blocks: [text("Your automations:"), ...shownIn(origin, automations)] };
 }
 
 export async function channelList(db: Db, place: Place): Promise<Message> {

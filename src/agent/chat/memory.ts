@@ -1,7 +1,8 @@
 import { DAY } from "../../core/clock.ts";
 import { newId } from "../../core/ids.ts";
 import type { Mention } from "../../core/inbound.ts";
-import { channelKey, type Origin, type PersonId, placeKey, type Target } from "../../core/places.ts";
+import { channelKey, type MessageRef, type Origin, type PersonId, placeKey, type Target } from "../../core/places.ts";
+import { messageKey } from "../../delivery/cards.ts";
 import type { Work } from "../../scheduler/definition.ts";
 import type { Tx } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
@@ -94,7 +95,24 @@ export async function takeTransfer(tx: Tx, id: string, person: PersonId): Promis
   return row ? (JSON.parse(row.content) as Transfer) : null;
 }
 
+/** True for the first press on a card, and false for every later one. */
+export async function claimCard(tx: Tx, card: MessageRef, person: PersonId): Promise<boolean> {
+  const row = {
+    id: messageKey(card),
+    person,
+    kind: "pressed",
+    channel: channelKey(card.place),
+    place: placeKey(card.place),
+  };
+  return (await tx.insertMany("prompts", [{ ...row, content: "null", expires_at: tx.now + KEPT_MS }])).length > 0;
+}
+
 export async function promptedPlaces(db: Db, now: number): Promise<string[]> {
-  const rows = await db.selectFrom("prompts").select("place").where("kind", "=", "question").where("expires_at", ">", now).execute();
+  const rows = await db
+    .selectFrom("prompts")
+    .select("place")
+    .where("kind", "=", "question")
+    .where("expires_at", ">", now)
+    .execute();
   return rows.map(({ place }) => place);
 }

@@ -27,8 +27,16 @@ export function whenQuestion(lang: Language): string {
 
 /** What was served, made ready to run unattended. */
 export async function planFrom(turn: Turn, served: Served, schedule: Schedule, lang: Language): Promise<Plan> {
-  const pinned = served.byModel ? await turn.look("pin", () => pinWork(turn.services, served.flowId, served.text)) : null;
-  return { work: pinned?.work ?? forEachSlot(served.work), explanation: pinned?.explanation, target: served.target, schedule, lang };
+  const pinned = served.byModel
+    ? await turn.look("pin", () => pinWork(turn.services, served.flowId, served.text))
+    : null;
+  return {
+    work: pinned?.work ?? forEachSlot(served.work),
+    explanation: pinned?.explanation,
+    target: served.target,
+    schedule,
+    lang,
+  };
 }
 
 function servedOf(offer: Offer): Served {
@@ -38,7 +46,9 @@ function servedOf(offer: Offer): Served {
 function checkAnswerable({ person, services }: Turn, offer: Offer | null): asserts offer is Offer {
   if (!offer) throw new UserError("That offer is gone. Ask again, and add when it should run.");
   if (!offer.people.includes(person) && !isAdmin(services.config, person)) {
-    throw new Forbidden("Only the person who was offered this can answer, so nothing changed. You can ask me for your own.");
+    throw new Forbidden(
+      "Only the person who was offered this can answer, so nothing changed. You can ask me for your own.",
+    );
   }
   if (offer.state !== "open") throw new UserError(`That offer was already ${offer.state}, so nothing changed.`);
 }
@@ -54,8 +64,15 @@ async function settle(tx: Tx, turn: Turn, id: string, state: "accepted" | "decli
   const result = await settleOffer(tx, id, { state, by: person, isAdmin: isAdmin(services.config, person) });
   const offer = result.kind === "gone" ? null : result.offer;
   if (result.kind !== "settled" || !offer) return checkAnswerable(turn, offer);
-  const ending = state === "accepted" ? ["Accepted by ", named(person), "."] : ["No thanks: I will not offer this again."];
-  const cards = await tx.db.selectFrom("deliveries").selectAll().where("flow_id", "=", servedOf(offer).flowId).where("role", "=", "card").where("checkpoint_id", "is", null).execute();
+  const ending =
+    state === "accepted" ? ["Accepted by ", named(person), "."] : ["No thanks: I will not offer this again."];
+  const cards = await tx.db
+    .selectFrom("deliveries")
+    .selectAll()
+    .where("flow_id", "=", servedOf(offer).flowId)
+    .where("role", "=", "card")
+    .where("checkpoint_id", "is", null)
+    .execute();
   for (const card of cards) await closeCard(tx, card, ending);
 }
 
@@ -74,7 +91,8 @@ export async function pressOffer(turn: Turn, id: string, choice: string): Promis
   const offer = await answerableOffer(turn, id);
   if (choice === "no") return turn.commit("decline", (tx) => settle(tx, turn, id, "declined"));
   const said = { text: "", mentions: [] };
-  if (choice !== "yes" || !offer.schedule) return turn.prompt(say(WHEN[offer.lang]), { kind: "when", ...said, answers: [], offerId: id });
+  if (choice !== "yes" || !offer.schedule)
+    return turn.prompt(say(WHEN[offer.lang]), { kind: "when", ...said, answers: [], offerId: id });
   const { tz } = await turn.profile();
   if (!tz) return askForZone(turn, { said, answers: [], offerId: id });
   await acceptOffer(turn, offer, scheduleIn(offer, tz) ?? offer.schedule);

@@ -5,7 +5,9 @@ import { automationsIn, automationsOwnedBy } from "../../scheduler/find.ts";
 import type { AutomationRow, Db } from "../../store/tables.ts";
 import { MOST_AUTOMATIONS_EACH } from "./automate.ts";
 
-const POINTING = new Set("it that this the my one automation schedule job of for a an le la les l mon ma ce ça 这个 它 我的".split(" "));
+const POINTING = new Set(
+  "it that this the my one automation schedule job of for a an le la les l mon ma ce ça 这个 它 我的".split(" "),
+);
 
 /** What people call a kind of work, besides the words of its task. */
 const ALSO_CALLED: [RegExp, string][] = [
@@ -23,7 +25,9 @@ function describes(words: string[], automation: AutomationRow): boolean {
   const { task, plan } = definitionOf(automation);
   const kind = ALSO_CALLED.find(([pattern]) => pattern.test(plan ?? ""))?.[1] ?? "";
   const known = wordsOf(`${automation.name} ${task} ${kind}`);
-  return words.every((word) => known.some((own) => own === word || (/\p{Script=Han}/u.test(word) && own.includes(word))));
+  return words.every((word) =>
+    known.some((own) => own === word || (/\p{Script=Han}/u.test(word) && own.includes(word))),
+  );
 }
 
 /** In a channel, a person's automations from DMs and other channels are named only when asked for. */
@@ -31,7 +35,10 @@ export function isPartOf(automation: AutomationRow, origin: Origin): boolean {
   return [automation.origin_channel, automation.target_channel].includes(channelKey(origin.place));
 }
 
-function narrowed(candidates: AutomationRow[], ...preferences: ((automation: AutomationRow) => boolean)[]): AutomationRow[] {
+function narrowed(
+  candidates: AutomationRow[],
+  ...preferences: ((automation: AutomationRow) => boolean)[]
+): AutomationRow[] {
   return preferences.reduce((left, prefer) => (left.some(prefer) ? left.filter(prefer) : left), candidates);
 }
 
@@ -55,9 +62,14 @@ export async function candidates(db: Db, { which, person, origin, under }: Picki
     .execute();
   if (exact.length > 0) return narrowed(exact, own, (automation) => isPartOf(automation, origin));
 
-  const near = [...(await automationsOwnedBy(db, person, MOST_AUTOMATIONS_EACH)), ...(await automationsIn(db, origin.place, MOST_AUTOMATIONS_EACH))];
+  const near = [
+    ...(await automationsOwnedBy(db, person, MOST_AUTOMATIONS_EACH)),
+    ...(await automationsIn(db, origin.place, MOST_AUTOMATIONS_EACH)),
+  ];
   const words = wordsOf(which).filter((word) => !POINTING.has(word));
-  const described = [...new Map(near.map((automation) => [automation.id, automation])).values()].filter((automation) => describes(words, automation));
+  const described = [...new Map(near.map((automation) => [automation.id, automation])).values()].filter((automation) =>
+    describes(words, automation),
+  );
   const setUpHere = (automation: AutomationRow): boolean => {
     const place = definitionOf(automation).origin?.place;
     return place?.thread !== undefined && placeKey(place) === placeKey(origin.place);

@@ -25,9 +25,12 @@ function reportOn(flow: FlowRow, { automation, cause, target }: FlowFacts): Mess
   const nothingSent = status === "succeeded" && (reason !== null || target.kind === "none");
   if (automation && cause === "test") {
     if (status === "failed") return testFailure(automation, reason ?? "");
-    return nothingSent ? say("The test run of ", { bold: automation.name }, ` passed, with nothing to post. ${reason ?? ""}`.trimEnd()) : null;
+    return nothingSent
+      ? say("The test run of ", { bold: automation.name }, ` passed, with nothing to post. ${reason ?? ""}`.trimEnd())
+      : null;
   }
-  if (cause === "turn") return status === "failed" ? say(`Sorry, I could not do that: ${sentence(reason ?? "")}`) : null;
+  if (cause === "turn")
+    return status === "failed" ? say(`Sorry, I could not do that: ${sentence(reason ?? "")}`) : null;
   if (status === "failed") return automation ? null : say(`That failed: ${sentence(reason ?? "")}`);
   return nothingSent ? say(`Done. ${reason ?? ""}`.trimEnd()) : null;
 }
@@ -38,18 +41,31 @@ export async function reportFlows(tx: Tx, flows: FlowRow[]): Promise<void> {
     if (flow.place === null || flow.cause === "slot" || flow.ended_at === null) continue;
     const facts = factsOf(flow);
     const message = reportOn(flow, facts);
-    if (message && facts.origin) await post(tx, { kind: "chat", place: facts.origin.place }, message, { role: message.buttons ? "card" : "reply" });
+    if (message && facts.origin)
+      await post(tx, { kind: "chat", place: facts.origin.place }, message, {
+        role: message.buttons ? "card" : "reply",
+      });
   }
 }
 
 /** The same for a result that was made and then refused. Of a split message, the first refused part speaks for all. */
 export async function reportDeliveries(tx: Tx, access: Access, settled: DeliveryRow[]): Promise<void> {
   for (const delivery of settled) {
-    if (delivery.state !== "failed" || delivery.role !== "effect" || delivery.blame === null || delivery.awaited || !delivery.flow_id) continue;
+    if (
+      delivery.state !== "failed" ||
+      delivery.role !== "effect" ||
+      delivery.blame === null ||
+      delivery.awaited ||
+      !delivery.flow_id
+    )
+      continue;
     const flow = factsOf(await findFlow(tx.db, delivery.flow_id));
-    if (!flow.origin || (flow.cause !== "test" && flow.cause !== "request") || (await hasEarlierFailure(tx, delivery))) continue;
+    if (!flow.origin || (flow.cause !== "test" && flow.cause !== "request") || (await hasEarlierFailure(tx, delivery)))
+      continue;
     const reason = `It could not be delivered. ${delivery.reason}`;
-    const message = flow.automation ? testFailure(flow.automation, reason) : { blocks: [text(reason), quote(shorten(payloadText(payloadOf(delivery)), 300))] };
+    const message = flow.automation
+      ? testFailure(flow.automation, reason)
+      : { blocks: [text(reason), quote(shorten(payloadText(payloadOf(delivery)), 300))] };
     const threadIsBroken = delivery.target.startsWith(channelKey(flow.origin.place));
     if (threadIsBroken) await notify(tx, access, { owner: flow.owner, subject: flow.id, message, place: null });
     else await reply(tx, flow.origin.place, message);
@@ -57,6 +73,13 @@ export async function reportDeliveries(tx: Tx, access: Access, settled: Delivery
 }
 
 async function hasEarlierFailure(tx: Tx, { id, flow_id }: DeliveryRow): Promise<boolean> {
-  const earlier = await tx.db.selectFrom("deliveries").select("id").where("flow_id", "=", flow_id).where("role", "=", "effect").where("state", "=", "failed").where("id", "<", id).execute();
+  const earlier = await tx.db
+    .selectFrom("deliveries")
+    .select("id")
+    .where("flow_id", "=", flow_id)
+    .where("role", "=", "effect")
+    .where("state", "=", "failed")
+    .where("id", "<", id)
+    .execute();
   return earlier.length > 0;
 }

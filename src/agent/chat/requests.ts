@@ -3,7 +3,12 @@ import { say } from "../../core/message.ts";
 import { channelKey } from "../../core/places.ts";
 import { type Offer, openOfferFor } from "../../promotion/offers.ts";
 import { languageOf } from "../../scheduler/time/language.ts";
-import { changeSchedule, continueSchedule, type Extracted, extractSchedule } from "../../scheduler/time/read-schedule.ts";
+import {
+  changeSchedule,
+  continueSchedule,
+  type Extracted,
+  extractSchedule,
+} from "../../scheduler/time/read-schedule.ts";
 import type { Schedule } from "../../scheduler/time/schedule.ts";
 import { goesToModel } from "../work.ts";
 import { automate } from "./automate.ts";
@@ -36,11 +41,20 @@ async function offerSchedule(turn: Turn, offer: Offer, answers: string[]): Promi
 /** What "that" is: the last thing served in this conversation, and the open offer for it, if there is one. */
 async function scheduleThat(turn: Turn, request: Request, schedule: Schedule, lang: Extracted["lang"]): Promise<void> {
   const { services, origin, person } = turn;
-  const { served, offer } = await turn.look("that", async (): Promise<{ served: Served | null; offer: Offer | null }> => {
-    const { db, clock } = services.store;
-    return { served: await lastServed(db, origin, clock.now()), offer: await openOfferFor(db, channelKey(origin.place), person) };
-  });
-  if (!served) throw new UserError('What should I do then? Say it with the time, such as "every Monday at 10 summarize #incidents".');
+  const { served, offer } = await turn.look(
+    "that",
+    async (): Promise<{ served: Served | null; offer: Offer | null }> => {
+      const { db, clock } = services.store;
+      return {
+        served: await lastServed(db, origin, clock.now()),
+        offer: await openOfferFor(db, channelKey(origin.place), person),
+      };
+    },
+  );
+  if (!served)
+    throw new UserError(
+      'What should I do then? Say it with the time, such as "every Monday at 10 summarize #incidents".',
+    );
   if (offer && !request.to && offer.plan === served.work.plan && (offer.plan !== null || offer.text === served.text)) {
     return acceptOffer(turn, offer, schedule);
   }
@@ -59,11 +73,14 @@ export async function handleRequest(turn: Turn, pending: Pending): Promise<void>
   const plain = answers.length > 0 ? continueSchedule(said.text, answers, at) : extractSchedule(said.text, at);
   const found = offer ? await offerSchedule(turn, offer, answers) : plain;
   const request = readRequest(found?.rest ?? said.text, said.mentions, at);
-  const ask = (question: string): Promise<void> => turn.prompt(say(question), { kind: "when", ...said, answers, offerId });
+  const ask = (question: string): Promise<void> =>
+    turn.prompt(say(question), { kind: "when", ...said, answers, offerId });
 
   if (!found) {
     const { kind } = request.wish;
-    const needsTime = kind === "remind" || (kind === "that" && !goesToModel(turn.services, request.wish) && /schedule|repeat/i.test(said.text));
+    const needsTime =
+      kind === "remind" ||
+      (kind === "that" && !goesToModel(turn.services, request.wish) && /schedule|repeat/i.test(said.text));
     return needsTime ? ask(whenQuestion(languageOf(said.text))) : serve(turn, request, said);
   }
   // A request that cannot be done is refused before any question about its time.

@@ -10,9 +10,42 @@ import type { AutomationRow } from "../../store/tables.ts";
 const NEXT_RUNS_SHOWN = 3;
 
 const WORDS = {
-  en: { created: "Scheduled", task: "Task: ", when: "When: ", where: "Where: ", next: "Next runs: ", here: "here", dm: "a DM to ", none: "nowhere", approval: ", once you approve each run", test: "A test run follows." },
-  fr: { created: "Planifié", task: "Tâche : ", when: "Quand : ", where: "Où : ", next: "Prochaines fois : ", here: "ici", dm: "en message privé à ", none: "nulle part", approval: ", après votre accord à chaque fois", test: "Un essai suit." },
-  zh: { created: "已安排", task: "任务：", when: "时间：", where: "发送到：", next: "接下来：", here: "这里", dm: "私信给 ", none: "不发送", approval: "（每次需要你批准）", test: "现在试运行一次。" },
+  en: {
+    created: "Scheduled",
+    task: "Task: ",
+    when: "When: ",
+    where: "Where: ",
+    next: "Next runs: ",
+    here: "here",
+    dm: "a DM to ",
+    none: "nowhere",
+    approval: ", once you approve each run",
+    test: "A test run follows.",
+  },
+  fr: {
+    created: "Planifié",
+    task: "Tâche : ",
+    when: "Quand : ",
+    where: "Où : ",
+    next: "Prochaines fois : ",
+    here: "ici",
+    dm: "en message privé à ",
+    none: "nulle part",
+    approval: ", après votre accord à chaque fois",
+    test: "Un essai suit.",
+  },
+  zh: {
+    created: "已安排",
+    task: "任务：",
+    when: "时间：",
+    where: "发送到：",
+    next: "接下来：",
+    here: "这里",
+    dm: "私信给 ",
+    none: "不发送",
+    approval: "（每次需要你批准）",
+    test: "现在试运行一次。",
+  },
 };
 
 function targetSpans(target: Target, seenFrom: Place, lang: Language): Span[] {
@@ -59,7 +92,12 @@ export function restatement(automation: AutomationRow, seenFrom: Place, now: num
   ];
 }
 
-export function createdMessage(automation: AutomationRow, seenFrom: Place, now: number, more: { tested: boolean; explanation?: string }): Message {
+export function createdMessage(
+  automation: AutomationRow,
+  seenFrom: Place,
+  now: number,
+  more: { tested: boolean; explanation?: string },
+): Message {
   const words = WORDS[definitionOf(automation).lang];
   return {
     blocks: [

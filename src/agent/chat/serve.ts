@@ -26,12 +26,21 @@ export async function targetOf({ services, person, origin }: Turn, to: Destinati
   if (to === null) return null;
   if (to === "dm") return origin.direct ? null : { kind: "dm", person };
   if ("url" in to) return { kind: "webhook", url: webAddress(to.url).href };
-  const { place, name } = await usableChannel(services, person, "post", channelQuery(services, to.channel, origin.place));
+  const { place, name } = await usableChannel(
+    services,
+    person,
+    "post",
+    channelQuery(services, to.channel, origin.place),
+  );
   return sameChannel(place, origin.place) ? null : { kind: "chat", place, name };
 }
 
 /** What a request would do and where its result would go, with every right checked before anything is made. */
-export function prepare(turn: Turn, request: Request, session: "conversation" | "isolated"): Promise<{ work: Work; target: Target | null }> {
+export function prepare(
+  turn: Turn,
+  request: Request,
+  session: "conversation" | "isolated",
+): Promise<{ work: Work; target: Target | null }> {
   const asker = { person: turn.person, near: turn.origin.place, lang: languageOf(request.text) };
   return turn.look("understand", async () => ({
     work: await workOf(turn.services, request, asker, session),
@@ -73,19 +82,25 @@ export async function serve(turn: Turn, request: Request, said: Said): Promise<v
 async function shareWithModel(tx: Tx, { services, origin, person }: Turn, served: Served): Promise<void> {
   if (served.byModel || served.target || !hasModel(services.config)) return;
   const output = JSON.parse((await outputOf(tx.db, await findFlow(tx.db, served.flowId))) ?? "[]") as Json[];
-  await rememberExchange(tx, origin, person, served.text, output.map((item) => (typeof item === "string" ? item : JSON.stringify(item))).join("\n"));
+  await rememberExchange(
+    tx,
+    origin,
+    person,
+    served.text,
+    output.map((item) => (typeof item === "string" ? item : JSON.stringify(item))).join("\n"),
+  );
 }
 
 /** Records the request, and offers a schedule if it has become a habit. */
 async function followUp(turn: Turn, served: Served, tz: string): Promise<void> {
   const { services, person, origin, event } = turn;
-  const evidence = await turn.look("evidence", async () => {
+  const channel = await turn.channel();
+  const link = await turn.look("link", async () => {
     const adapter = await services.platforms.adapter(origin.place.platform);
-    const id = event.kind === "message" ? event.id : null;
-    // The person has their answer, so trouble with these extras must not trouble them.
-    const link = id === null ? null : await adapter.link({ place: origin.place, id }).catch(() => null);
-    const channel = origin.direct ? null : await adapter.channel({ id: origin.place.channel }).catch(() => null);
-    return { link, confidential: channel?.private ?? true };
+    // The person has their answer, so trouble with a link must not trouble them.
+    return event.kind === "message" && event.id
+      ? adapter.link({ place: origin.place, id: event.id }).catch(() => null)
+      : null;
   });
   await turn.commit("offer", async (tx) => {
     await shareWithModel(tx, turn, served);
@@ -94,13 +109,24 @@ async function followUp(turn: Turn, served: Served, tz: string): Promise<void> {
       .map((automation) => ({ enabled: automation.enabled, definition: definitionOf(automation) }))
       .filter(({ definition: { trigger } }) => !(trigger.kind === "schedule" && trigger.schedule.kind === "at"))
       .map((automation) => ({ ...automation, text: automation.definition.task, plan: automation.definition.plan }));
-    const request = { id: event.key, person, channel: channelKey(origin.place), at: event.at, text: served.text, plan, link: evidence.link };
-    const setting = { tz, confidential: evidence.confidential, automations, payload: served as unknown as Json };
+    const request = {
+      id: event.key,
+      person,
+      channel: channelKey(origin.place),
+      at: event.at,
+      text: served.text,
+      plan,
+      link,
+    };
+    const setting = { tz, confidential: channel.private, automations, payload: served as unknown as Json };
     const outcome = await considerOffer(tx, request, setting);
-    if (outcome?.kind === "offer") await post(tx, { kind: "chat", place: origin.place }, outcome.message, { role: "card", flow_id: served.flowId });
+    if (outcome?.kind === "offer")
+      await post(tx, { kind: "chat", place: origin.place }, outcome.message, { role: "card", flow_id: served.flowId });
     if (outcome?.kind !== "covered") return;
     const { definition, enabled } = outcome.automation;
-    const state = enabled ? ` already does this ${whenOf(definition)}.` : ` does this, and is paused; say "resume ${definition.name}".`;
+    const state = enabled
+      ? ` already does this ${whenOf(definition)}.`
+      : ` does this, and is paused; say "resume ${definition.name}".`;
     await turn.say(tx, say("By the way, the automation ", { bold: definition.name }, state));
   });
 }

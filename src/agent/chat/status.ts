@@ -1,5 +1,5 @@
 import { type Message, say, text } from "../../core/message.ts";
-import { type Origin, type PersonId, placeKey } from "../../core/places.ts";
+import { type Origin, placeKey } from "../../core/places.ts";
 import { sentence } from "../../core/text.ts";
 import { factsOf } from "../../flows/flows.ts";
 import { formatDuration } from "../../scheduler/time/durations.ts";
@@ -25,15 +25,13 @@ export function runsIn(db: Db, origin: Origin): Promise<FlowRow[]> {
   return db
     .selectFrom("flows")
     .selectAll()
-    .where((eb) => (origin.direct ? eb.or([eb("place", "=", key), eb.between("place", `${key}/`, `${key}0`)]) : eb("place", "=", key)))
+    .where((eb) =>
+      origin.direct ? eb.or([eb("place", "=", key), eb.between("place", `${key}/`, `${key}0`)]) : eb("place", "=", key),
+    )
     .where("cause", "<>", "turn")
     .orderBy("id", "desc")
     .limit(FLOWS_LOOKED_AT)
     .execute();
-}
-
-export async function ownOpenRuns(db: Db, origin: Origin, person: PersonId): Promise<FlowRow[]> {
-  return (await runsIn(db, origin)).filter((flow) => flow.ended_at === null && flow.owner === person);
 }
 
 function statusLine(flow: FlowRow, now: number): string {

@@ -68,6 +68,16 @@ export class Turn {
     });
   }
 
+  /** When the platform will not say, the conversation counts as private. */
+  channel(): Promise<{ private: boolean; name?: string }> {
+    const { place, direct } = this.origin;
+    return this.look("channel", async () => {
+      const adapter = await this.services.platforms.adapter(place.platform);
+      const info = direct ? null : await adapter.channel({ id: place.channel }).catch(() => null);
+      return { private: info?.private ?? true, name: info?.name };
+    });
+  }
+
   /** The moment and zone that the person's words are read against. */
   async at(): Promise<{ now: Date; tz: string }> {
     return { now: new Date(this.event.at), tz: (await this.profile()).tz ?? "UTC" };

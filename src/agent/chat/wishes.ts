@@ -12,7 +12,12 @@ export type Destination = { channel: ChannelWords } | { url: string } | "dm";
 /** What a request asks for, as far as rules can tell. */
 export type Wish =
   /** `nuanced`: it says more than a plain digest can honour, so a model would do better. */
-  | { kind: "digest"; channels: ChannelWords[]; range?: { words: string; label: string; days: number }; nuanced: boolean }
+  | {
+      kind: "digest";
+      channels: ChannelWords[];
+      range?: { words: string; label: string; days: number };
+      nuanced: boolean;
+    }
   | { kind: "check"; url: string; nuanced: boolean }
   | { kind: "remind" | "say"; text: string }
   | { kind: "workflow"; name: string; args: Record<string, string> }
@@ -35,21 +40,50 @@ const URL_TEXT = String.raw`https?:\/\/[^\s<>"，。]*[^\s<>"，。.,;:!?)']`;
 const SEND = "(?:post|send|share|put|deliver|forward|drop|publie|poste|envoie|publier|poster|envoyer)";
 const IT = "(?:[ -](?:it|that|this|them|the (?:result|summary|digest|output)s?|le|la|les))?";
 const AND = "(?:[,;]? (?:and then|and|then|et|puis) |[,;] )";
-const TO_PLACE = new RegExp(`(?:${AND}${SEND}${IT} (?:to|in|into|on|dans|sur|à) |[，,]?\\s?(?:并|然后|再)?(?:发送?到|发给|发布到|发在)\\s?)(?<to>${CHANNEL}|${URL_TEXT})`, "iu");
-const TO_ME = new RegExp(`${AND}(?:(?:dm|message)(?: it to)? me|${SEND}${IT} (?:to )?me(?: (?:by|as a|in a|via) dm| privately))|(?: (?:by|as a|in a|via) dm)$`, "i");
+const TO_PLACE = new RegExp(
+  `(?:${AND}${SEND}${IT} (?:to|in|into|on|dans|sur|à) |[，,]?\\s?(?:并|然后|再)?(?:发送?到|发给|发布到|发在)\\s?)(?<to>${CHANNEL}|${URL_TEXT})`,
+  "iu",
+);
+const TO_ME = new RegExp(
+  `${AND}(?:(?:dm|message)(?: it to)? me|${SEND}${IT} (?:to )?me(?: (?:by|as a|in a|via) dm| privately))|(?: (?:by|as a|in a|via) dm)$`,
+  "i",
+);
 const TRAILING_PLACE = new RegExp(` (?:to|in|into|dans|sur) (?<to>${CHANNEL})$`, "iu");
 /** "post a summary of #incidents to #leads", "run review in #leads". */
 const POSTS_ELSEWHERE = new RegExp(`^(?:${SEND} [^#]*#[^#]*|run \\S+ \\w+ )#`, "i");
 
-const REMIND = /^(?:remind (?:me|us)\b|(?:set|add|create) (?:me )?a reminder|reminder\b:?|ping me\b|rappelle[sz]?[ -]moi|提醒我(?:一下)?)[\s,:，：]*(?:(?:to|that|about|of|de|que) |d'|qu')?(?<text>.*)$/is;
-const SAY = /^(?:(?:say|echo|dis)[\s:]+(?<text>.+)|(?:post|send|write|announce)(?: the message| a message)?[\s:]+(?<quoted>["'“‘«].+))$/is;
-const RUN = /^(?:(?:run|start|lance|exécute) |运行\s?)(?:the )?(?:workflow )?(?<name>[^\s=]+)(?: workflow)?(?: with)?(?<args>(?: [^\s=]+=(?:"[^"]*"|'[^']*'|\S*))*)$/i;
-const THAT = /^(?:(?:yes|yeah|sure|ok|oui|好的?)[\s,，]*)?(?:(?:do|run|repeat|schedule|send(?: me)?|post|fais|refais)?[ -]?(?:that|this|it|the same(?: thing)?|ça|cela|le)(?: again| for me)?|repeat|again|都?(?:这样|这么|照这样)?(?:做|执行|重复)?(?:这个|一次)?)$/i;
+const REMIND =
+  /^(?:remind (?:me|us)\b|(?:set|add|create) (?:me )?a reminder|reminder\b:?|ping me\b|rappelle[sz]?[ -]moi|提醒我(?:一下)?)[\s,:，：]*(?:(?:to|that|about|of|de|que) |d'|qu')?(?<text>.*)$/is;
+const SAY =
+  /^(?:(?:say|echo|dis)[\s:]+(?<text>.+)|(?:post|send|write|announce)(?: the message| a message)?[\s:]+(?<quoted>["'“‘«].+))$/is;
+const RUN =
+  /^(?:(?:run|start|lance|exécute) |运行\s?)(?:the )?(?:workflow )?(?<name>[^\s=]+)(?: workflow)?(?: with)?(?<args>(?: [^\s=]+=(?:"[^"]*"|'[^']*'|\S*))*)$/i;
+const THAT =
+  /^(?:(?:yes|yeah|sure|ok|oui|好的?)[\s,，]*)?(?:(?:do|run|repeat|schedule|send(?: me)?|post|fais|refais)?[ -]?(?:that|this|it|the same(?: thing)?|ça|cela|le)(?: again| for me)?|repeat|again|都?(?:这样|这么|照这样)?(?:做|执行|重复)?(?:这个|一次)?)$/i;
 const NEGATED = /^(?:do not|don'?t|never|no need to|ne |n'|不要|别)/i;
 
-const DIGEST_WORDS = ["summarize", "summarise", "summary", "summaries", "recap", "digest", "rundown", "roundup", "overview", "highlights", "resume", "resumer", "resumez", "recapitule", "recapitulatif", "synthese"];
-const DIGEST_PHRASES = /\b(?:tl;?dr|sum(?: \S+)? up|catch(?: me)? up|fill me in|brief(?: me|ing)?|up to (?:speed|date)|(?:an? )?updates? (?:me )?(?:on|from)|the (?:latest|gist)|what(?:'s| has| have)?(?: been)? (?:happen(?:ed|ing)|new|going on|went on|up)|what is (?:new|happening|going on)|(?:did|have) i miss(?:ed)?|anything new|quoi de neuf|(?:s'est|il) passé)|总结|汇总|摘要|概括|发生了什么|有什么新/gi;
-const CHECK_WORDS = /\b(?:check|fetch|watch|monitor|ping|read|look|get|see|test|is|up|down|status|new|latest|feed|v[ée]rifie[rz]?|surveille)\b|检查|查看|看看|看一下/i;
+const DIGEST_WORDS = [
+  "summarize",
+  "summarise",
+  "summary",
+  "summaries",
+  "recap",
+  "digest",
+  "rundown",
+  "roundup",
+  "overview",
+  "highlights",
+  "resume",
+  "resumer",
+  "resumez",
+  "recapitule",
+  "recapitulatif",
+  "synthese",
+];
+const DIGEST_PHRASES =
+  /\b(?:tl;?dr|sum(?: \S+)? up|catch(?: me)? up|fill me in|brief(?: me|ing)?|up to (?:speed|date)|(?:an? )?updates? (?:me )?(?:on|from)|the (?:latest|gist)|what(?:'s| has| have)?(?: been)? (?:happen(?:ed|ing)|new|going on|went on|up)|what is (?:new|happening|going on)|(?:did|have) i miss(?:ed)?|anything new|quoi de neuf|(?:s'est|il) passé)|总结|汇总|摘要|概括|发生了什么|有什么新/gi;
+const CHECK_WORDS =
+  /\b(?:check|fetch|watch|monitor|ping|read|look|get|see|test|is|up|down|status|new|latest|feed|v[ée]rifie[rz]?|surveille)\b|检查|查看|看看|看一下/i;
 const HERE = /\b(?:here|this (?:channel|group|chat|conversation)|ici|ce canal)\b|这个?(?:频道|群)|本群/i;
 const NAMED_CHANNEL = /\b(?:the ([\p{L}\p{N}_-]+) channel|(?:channel|canal) ([\p{L}\p{N}_-]+))/iu;
 const FILLER = new Set(
@@ -60,18 +94,28 @@ const FILLER = new Set(
 );
 
 function channelWords(written: string, mentions: Mention[]): ChannelWords {
-  const mention = mentions.find((candidate) => candidate.kind === "channel" && candidate.text.toLowerCase() === written.toLowerCase());
+  const mention = mentions.find(
+    (candidate) => candidate.kind === "channel" && candidate.text.toLowerCase() === written.toLowerCase(),
+  );
   if (mention?.kind === "channel") return { place: mention.place };
   const [platform = "", channel = ""] = written.split(":");
   const known = platform.toLowerCase();
   return isPlatform(known) && channel ? { place: { platform: known, channel } } : { name: written.replace(/^#/, "") };
 }
 
-function splitDestination(text: string, pattern: RegExp, mentions: Mention[]): { text: string; to: Destination } | null {
+function splitDestination(
+  text: string,
+  pattern: RegExp,
+  mentions: Mention[],
+): { text: string; to: Destination } | null {
   const match = text.length <= LONGEST_PATTERNED ? pattern.exec(text) : null;
   if (!match) return null;
   const written = match.groups?.to;
-  const to = !written ? "dm" : /^https?:/i.test(written) ? { url: written } : { channel: channelWords(written, mentions) };
+  const to = !written
+    ? "dm"
+    : /^https?:/i.test(written)
+      ? { url: written }
+      : { channel: channelWords(written, mentions) };
   return { to, text: (text.slice(0, match.index) + text.slice(match.index + match[0].length)).trim() };
 }
 
@@ -105,8 +149,11 @@ function digestWish(text: string, mentions: Mention[], at: { now: Date; tz: stri
   const written = text.match(channelPattern) ?? (named ? [named[1] ?? named[2] ?? ""] : []);
   const rest = (found?.rest ?? prose).replace(DIGEST_PHRASES, " ").replace(HERE, " ").replace(NAMED_CHANNEL, " ");
   const nuanced = saysMore(rest, isDigestWord);
-  const range = found ? { words: prose, label: removedFrom(prose, found.rest), days: (found.to - found.from) / 86_400_000 } : undefined;
-  if (written.length > 0) return { kind: "digest", channels: written.map((name) => channelWords(name, mentions)), range, nuanced };
+  const range = found
+    ? { words: prose, label: removedFrom(prose, found.rest), days: (found.to - found.from) / 86_400_000 }
+    : undefined;
+  if (written.length > 0)
+    return { kind: "digest", channels: written.map((name) => channelWords(name, mentions)), range, nuanced };
   if (!nuanced) return { kind: "digest", channels: ["here"], range, nuanced };
   // "summarize incidents": one word is left, and it may well be a channel.
   const [only, ...others] = (rest.match(/[\p{L}\p{N}_-]+/gu) ?? []).filter((word) => saysMore(word, isDigestWord));
@@ -118,7 +165,9 @@ function checkWish(text: string): Wish | null {
   if (!url || others.length > 0) return null;
   const rest = text.replace(url, " ");
   const nuanced = saysMore(rest, (word) => CHECK_WORDS.test(word));
-  return !nuanced || CHECK_WORDS.test(rest) || wordsOf(rest).some(isDigestWord) ? { kind: "check", url, nuanced } : null;
+  return !nuanced || CHECK_WORDS.test(rest) || wordsOf(rest).some(isDigestWord)
+    ? { kind: "check", url, nuanced }
+    : null;
 }
 
 function unquoted(text: string): string {
@@ -128,7 +177,10 @@ function unquoted(text: string): string {
 function workflowWish(words: string): Wish | null {
   const { name, args = "" } = RUN.exec(words)?.groups ?? {};
   if (!name) return null;
-  const pairs = [...args.matchAll(/ ([^\s=]+)=("[^"]*"|'[^']*'|\S*)/g)].map(([, key = "", value = ""]) => [key, unquoted(value)]);
+  const pairs = [...args.matchAll(/ ([^\s=]+)=("[^"]*"|'[^']*'|\S*)/g)].map(([, key = "", value = ""]) => [
+    key,
+    unquoted(value),
+  ]);
   return { kind: "workflow", name: unquoted(name), args: Object.fromEntries(pairs) };
 }
 

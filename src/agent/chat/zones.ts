@@ -9,7 +9,10 @@ const EXAMPLES = "a city or a zone, such as Paris or America/New_York";
 
 /** Keeps the request, which goes on once the zone is known. */
 export function askForZone(turn: Turn, pending: Omit<Prompt & { kind: "zone" }, "kind">): Promise<void> {
-  return turn.prompt(say(`Which time zone are you in? Reply with ${EXAMPLES}. I will remember it.`), { kind: "zone", ...pending });
+  return turn.prompt(say(`Which time zone are you in? Reply with ${EXAMPLES}. I will remember it.`), {
+    kind: "zone",
+    ...pending,
+  });
 }
 
 export function zoneFrom(words: string): string {
@@ -21,7 +24,9 @@ export function zoneFrom(words: string): string {
 export async function zoneCommand(turn: Turn, words: string): Promise<void> {
   if (words === "") {
     const { tz } = await turn.profile();
-    return turn.answer(say(tz ? `Your time zone is ${tz}.` : 'I do not know your time zone; say, for example, "timezone Paris".'));
+    return turn.answer(
+      say(tz ? `Your time zone is ${tz}.` : 'I do not know your time zone; say, for example, "timezone Paris".'),
+    );
   }
   const tz = zoneFrom(words);
   await turn.commit("zone", async (tx) => {

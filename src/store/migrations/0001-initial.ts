@@ -96,9 +96,10 @@ create table people (
 );
 
 create table prompts (
-  id text primary key, person text not null, place text not null, content text not null, expires_at bigint not null
+  id text primary key, person text not null, kind text not null, channel text not null, place text not null,
+  content text not null, expires_at bigint not null
 );
-create index prompts_person on prompts (person);
+create index prompts_channel on prompts (channel, kind);
 
 create table local_messages (
   id text primary key, channel text not null, thread text, author text not null, message text not null,
