@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { slackWorkspace } from "../support/conversation.ts";
+
+async function withStandup(options = {}) {
+  const space = await slackWorkspace(options);
+  const under = await space.ask("every day at 10:00 say standup");
+  return { ...space, under, tell: (text, more = {}) => space.ask(text, { under, mention: true, ...more }) };
+}
+
+test("list, pause, resume, change, run and delete", async () => {
+  const { ask, advanceTo, automations } = await withStandup();
+  expect((await ask("list")).text).toMatch(/say-standup: say "standup", every day at 10:00 \(Europe\/Paris\) · next Mon 11 Jan/);
+
+  await ask("pause the standup");
+  expect((await advanceTo("2027-01-11T09:00:00Z")).answers).toEqual([]);
+  expect((await ask("Resume SAY-STANDUP")).text).toContain("Tue 12 Jan 2027, 10:00");
+  expect((await ask("change the time of say-standup to 11:30")).text).toMatch(/version 2.*every day at 11:30/s);
+  expect((await ask("run say-standup")).text).toMatch(/^standup$/m);
+  expect((await advanceTo("2027-01-11T10:30:00Z")).text).toMatch(/^standup/);
+
+  await ask("delete say-standup");
+  expect(await automations()).toEqual([]);
+});
+
+test("skip the next one, and pause until Monday", async () => {
+  const { tell, advanceTo } = await withStandup();
+  expect((await tell("skip the next one")).text).toMatch(/Mon 11 Jan.*next run is Tue 12 Jan/);
+  expect((await advanceTo("2027-01-11T09:00:00Z")).answers).toEqual([]);
+  expect((await advanceTo("2027-01-12T09:00:00Z")).answers).toHaveLength(1);
+
+  expect((await tell("pause until Monday")).text).toContain("next run is Mon 18 Jan 2027, 10:00");
+  expect((await advanceTo("2027-01-17T09:00:00Z")).answers).toEqual([]);
+  expect((await advanceTo("2027-01-18T09:00:00Z")).answers).toHaveLength(1);
+});
+
+test("with two that fit, it asks which", async () => {
+  const { ask, automations } = await withStandup();
+  await ask("every Friday at 16:00 say retro");
+  const under = await ask("pause it");
+  expect(under.text).toMatch(/^Which one: say-standup or say-retro\?/);
+
+  await ask("the retro", { under });
+  expect((await automations()).map(({ enabled }) => enabled)).toEqual([1, 0]);
+});
+
+test("only the owner or an admin changes one, and anyone sees what runs in the channel", async () => {
+  const { ask, ben, automations } = await withStandup();
+  expect((await ask("delete say-standup", { as: ben })).text).toMatch(/^Only the owner/);
+  expect((await ask("what runs in this channel?", { as: ben })).text).toMatch(/say-standup.*ana/);
+  expect(await automations()).toHaveLength(1);
+});
+
+test("a hand-over waits for the other person", async () => {
+  const { tell, press, ana, ben, automations } = await withStandup();
+  const { last: card } = await tell(["give it to ", ben]);
+  expect(card.pinged).toEqual([ben.id]);
+
+  await press(card, "Accept", ana);
+  expect((await automations())[0].owner).toBe(ana.id);
+  await press(card, "Accept", ben);
+  expect((await automations())[0]).toMatchObject({ owner: ben.id, version: 2 });
+});
+
+test("what was set up in a DM is not listed in a channel", async () => {
+  const { ask } = await withStandup();
+  await ask("remind me tomorrow at 9am to see the doctor", { in: "dm" });
+
+  expect((await ask("list")).text).not.toContain("doctor");
+  expect((await ask("list", { in: "dm" })).text).toContain("doctor");
+});
+
+test("stop ends what waits in the thread, and its buttons with it", async () => {
+  const { ask, press, home } = await slackWorkspace();
+  home.write("workflows/pay.lobster", `steps:\n  - {id: ok, approval: Pay?}\n  - {id: pay, run: "${home.tally()}"}\n`);
+  const under = await ask("run pay");
+
+  expect((await ask("status?", { under })).text).toContain("waiting for approval");
+  expect((await ask("/stop", { under })).text).toContain("Stopped");
+  await press(under.last, "Approve");
+  expect(home.tallied()).toBe(0);
+});
+
+test("a workflow's allow list narrows who runs it", async () => {
+  const { ask, home, ben } = await slackWorkspace();
+  home.write("workflows/deploy.lobster", `allow: [${JSON.stringify(ben.id)}]\nargs: {what: {default: x}}\nsteps:\n  - {id: a, run: 'echo \${what}'}\n`);
+
+  expect((await ask("run deploy")).text).toMatch(/^You are not allowed/);
+  expect((await ask('run deploy what="a; echo b"', { as: ben })).text).toBe("a; echo b");
+});
