@@ -1,7 +1,7 @@
 import { Transcript } from "../adapters/local/transcript.ts";
 import { PLATFORM_MODULES, Platforms } from "../adapters/platforms.ts";
-import { StandingOrders } from "../agent/orders/standing-orders.ts";
 import { reportDeliveries, reportFlows } from "../agent/chat/reports.ts";
+import { StandingOrders } from "../agent/orders/standing-orders.ts";
 import { closeCheckpointsOfCancelled } from "../approvals/checkpoints.ts";
 import { followUpCards } from "../approvals/follow-up.ts";
 import type { Clock } from "../core/clock.ts";

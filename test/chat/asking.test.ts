@@ -73,7 +73,9 @@ describe.each(profiles)("asking on %s", (profile) => {
     const { ask, slack, automations } = await slackWorkspace({ profile });
     const kiri = slack.addPerson("kiri", { tz: "Pacific/Auckland" });
 
-    expect((await ask("every day at 13:00 say lunch", { as: kiri })).text).toContain("every day at 13:00 (Pacific/Auckland)");
+    expect((await ask("every day at 13:00 say lunch", { as: kiri })).text).toContain(
+      "every day at 13:00 (Pacific/Auckland)",
+    );
     expect((await automations())[0].next_run_at).toBe(at("2027-01-12T00:00:00Z"));
   });
 });
@@ -88,7 +90,10 @@ describe("offers", () => {
 
   test("No thanks is for good, and a bystander decides nothing", async () => {
     const { press, offer, ben, advanceTo, ask, incidents, slack, automations } = await withOffer();
-    expect((await press(offer, "Schedule it", ben)).last).toMatchObject({ onlyFor: ben.id, text: expect.stringMatching(/^Only/) });
+    expect((await press(offer, "Schedule it", ben)).last).toMatchObject({
+      onlyFor: ben.id,
+      text: expect.stringMatching(/^Only/),
+    });
     await press(offer, "No thanks");
     for (const day of [15, 16, 17]) {
       await advanceTo(`2027-03-${day}T08:03:00Z`);
@@ -114,7 +119,10 @@ describe("offers", () => {
     const { ask, press, slack, home, automations } = await slackWorkspace();
     home.write("workflows/flaky.lobster", "steps:\n  - {id: a, run: 'echo out of paper >&2; exit 3'}\n");
     const { last: failure } = await ask("run flaky every Monday at 10");
-    expect(failure).toMatchObject({ text: expect.stringMatching(/test run.*failed.*out of paper/s), buttons: ["Retry", "Remove"] });
+    expect(failure).toMatchObject({
+      text: expect.stringMatching(/test run.*failed.*out of paper/s),
+      buttons: ["Retry", "Remove"],
+    });
 
     const { last: second } = await press(failure, "Retry");
     await press(failure, "Retry");
@@ -129,7 +137,9 @@ describe("saying it", () => {
     const { ask, incidents } = await slackWorkspace();
     const under = await ask(["summarize ", incidents]);
     expect((await ask("see you tomorrow at 10", { under })).answers).toEqual([]);
-    expect((await ask("do that every Monday at 10", { under })).text).toMatch(/summarize #incidents.*every Monday at 10:00.*Test run/s);
+    expect((await ask("do that every Monday at 10", { under })).text).toMatch(
+      /summarize #incidents.*every Monday at 10:00.*Test run/s,
+    );
   });
 
   test("an unclear time gets one question, and the answer continues the request", async () => {
@@ -148,15 +158,22 @@ describe("saying it", () => {
 
   test("it is said back in the person's language", async () => {
     const { ask } = await slackWorkspace();
-    expect((await ask("tous les lundis à 9h rappelle-moi de sortir les poubelles")).text).toMatch(/Tâche : vous rappeler : sortir les poubelles\nQuand : .*lundi/);
+    expect((await ask("tous les lundis à 9h rappelle-moi de sortir les poubelles")).text).toMatch(
+      /Tâche : vous rappeler : sortir les poubelles\nQuand : .*lundi/,
+    );
   });
 
   test("a channel that the bot or the asker is not in is refused, and nothing is made", async () => {
     const { ask, slack, ben, automations } = await slackWorkspace();
-    const [theirs, unjoined] = [slack.addChannel("theirs", { private: true, members: [ben] }), slack.addChannel("unjoined", { botIsMember: false })];
+    const [theirs, unjoined] = [
+      slack.addChannel("theirs", { private: true, members: [ben] }),
+      slack.addChannel("unjoined", { botIsMember: false }),
+    ];
 
     expect((await ask(["every day at 9am summarize ", theirs])).text).toMatch(/^You are not a member.*join it/);
-    expect((await ask(["every day at 9am say hi and post it to ", unjoined])).text).toMatch(/^I am not in #unjoined; invite me/);
+    expect((await ask(["every day at 9am say hi and post it to ", unjoined])).text).toMatch(
+      /^I am not in #unjoined; invite me/,
+    );
     expect((await ask("summarize #nowhere")).text).toMatch(/^I cannot find #nowhere/);
     expect(await automations()).toEqual([]);
   });
@@ -173,7 +190,9 @@ describe("saying it", () => {
   });
 
   test("a URL from chat reaches a private address only when the operator lists its host", async () => {
-    const site = await startReceiver((response) => response.setHeader("content-type", "text/html").end("<title>Status &amp; more</title>"));
+    const site = await startReceiver((response) =>
+      response.setHeader("content-type", "text/html").end("<title>Status &amp; more</title>"),
+    );
     const closed = await slackWorkspace();
     expect((await closed.ask(`check ${site.url}`)).text).toMatch(/private address.*REPRISE_ALLOW_HOSTS/);
     expect(site.received).toEqual([]);
@@ -184,7 +203,9 @@ describe("saying it", () => {
 
   test("nor can it get there by a redirect", async () => {
     const inner = await startReceiver();
-    const outer = await startReceiver((response) => response.writeHead(302, { location: inner.url.replace("127.0.0.1", "localhost") }).end());
+    const outer = await startReceiver((response) =>
+      response.writeHead(302, { location: inner.url.replace("127.0.0.1", "localhost") }).end(),
+    );
     const { ask } = await slackWorkspace({ env: { REPRISE_ALLOW_HOSTS: outer.host } });
 
     expect((await ask(`check ${outer.url}`)).text).toMatch(/localhost is a private address/);
@@ -193,7 +214,9 @@ describe("saying it", () => {
 
   test("a guest is refused, and an open request is told what is possible", async () => {
     const { ask, slack } = await slackWorkspace();
-    expect((await ask("help", { as: slack.addPerson("gil", { standing: "guest" }) })).text).toMatch(/not allowed.*pairing/);
+    expect((await ask("help", { as: slack.addPerson("gil", { standing: "guest" }) })).text).toMatch(
+      /not allowed.*pairing/,
+    );
     expect((await ask("write a haiku about spring")).text).toMatch(/summarize a channel.*REPRISE_MODEL/);
   });
 });
@@ -201,7 +224,11 @@ describe("saying it", () => {
 describe("a digest", () => {
   test("of a busy channel pages, ranks, lists unanswered questions and links each item", async () => {
     const { ask, slack, incidents, ana, ben, clock } = await slackWorkspace();
-    const noise = Array.from({ length: 450 }, (_, index) => ({ from: ben, text: `ping ${index}`, at: clock.now() - 3_600_000 + index }));
+    const noise = Array.from({ length: 450 }, (_, index) => ({
+      from: ben,
+      text: `ping ${index}`,
+      at: clock.now() - 3_600_000 + index,
+    }));
     const replies = (count) => Array.from({ length: count }, () => ({ from: ana, text: "yes" }));
     await slack.seed(incidents, [
       { from: ben, text: "Too old", at: clock.now() - 90_000_000, reactions: 50 },
@@ -212,7 +239,9 @@ describe("a digest", () => {
     ]);
 
     const { text, answers } = await ask(["summarize ", incidents]);
-    expect(text).toMatch(/453 messages.*Busiest.*database down\?.*5 replies.*Small thing.*Unanswered questions\n.{0,20}Who is on call\?/s);
+    expect(text).toMatch(
+      /453 messages.*Busiest.*database down\?.*5 replies.*Small thing.*Unanswered questions\n.{0,20}Who is on call\?/s,
+    );
     expect(text).not.toContain("Too old");
     expect(answers.flatMap(({ links }) => links)).toHaveLength(text.match(/^.{0,3}@?ben: /gm).length);
     expect((await ask(["summarize ", incidents, " for the last 3 days"])).text).toContain("Too old");

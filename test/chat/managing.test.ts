@@ -9,7 +9,9 @@ async function withStandup(options = {}) {
 
 test("list, pause, resume, change, run and delete", async () => {
   const { ask, advanceTo, automations } = await withStandup();
-  expect((await ask("list")).text).toMatch(/say-standup: say "standup", every day at 10:00 \(Europe\/Paris\) · next Mon 11 Jan/);
+  expect((await ask("list")).text).toMatch(
+    /say-standup: say "standup", every day at 10:00 \(Europe\/Paris\) · next Mon 11 Jan/,
+  );
 
   await ask("pause the standup");
   expect((await advanceTo("2027-01-11T09:00:00Z")).answers).toEqual([]);
@@ -82,7 +84,10 @@ test("stop ends what waits in the thread, and its buttons with it", async () => 
 
 test("a workflow's allow list narrows who runs it", async () => {
   const { ask, home, ben } = await slackWorkspace();
-  home.write("workflows/deploy.lobster", `allow: [${JSON.stringify(ben.id)}]\nargs: {what: {default: x}}\nsteps:\n  - {id: a, run: 'echo \${what}'}\n`);
+  home.write(
+    "workflows/deploy.lobster",
+    `allow: [${JSON.stringify(ben.id)}]\nargs: {what: {default: x}}\nsteps:\n  - {id: a, run: 'echo \${what}'}\n`,
+  );
 
   expect((await ask("run deploy")).text).toMatch(/^You are not allowed/);
   expect((await ask('run deploy what="a; echo b"', { as: ben })).text).toBe("a; echo b");

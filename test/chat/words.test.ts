@@ -32,7 +32,10 @@ describe("requests", () => {
     ["don't summarize #ops", { kind: "open" }],
     ["is https://example.com/a?b=1 up?", { kind: "check", url: "https://example.com/a?b=1", nuanced: false }],
     ["check this feed: https://example.com/rss.", { kind: "check", url: "https://example.com/rss" }],
-    ["remind me to summarize #ops and post it to #leads!", { kind: "remind", text: "summarize #ops and post it to #leads!" }],
+    [
+      "remind me to summarize #ops and post it to #leads!",
+      { kind: "remind", text: "summarize #ops and post it to #leads!" },
+    ],
     ["rappelle-moi d'appeler Léa", { kind: "remind", text: "appeler Léa" }],
     ["提醒我开会", { kind: "remind", text: "开会" }],
     ["say “${x} is $y.z”", { kind: "say", text: "${x} is $y.z" }],

@@ -11,7 +11,9 @@ const ZONE = "Europe/Paris";
 /** Monday, Tuesday and Wednesday of last week, around nine in Paris. */
 function threeMornings() {
   const monday = Date.now() - (((localParts(Date.now(), ZONE).weekday + 6) % 7) + 7) * DAY;
-  return [2, 5, 1].map((minute, day) => instantOf({ ...localParts(monday + day * DAY, ZONE), hour: 9, minute, second: 0 }, ZONE));
+  return [2, 5, 1].map((minute, day) =>
+    instantOf({ ...localParts(monday + day * DAY, ZONE), hour: 9, minute, second: 0 }, ZONE),
+  );
 }
 
 const review = (tally: string) => `
@@ -54,14 +56,25 @@ export async function mainStory(chat: StandIn, profile: Profile) {
   };
   await connect();
   await chat.seed(incidents, [
-    { from: ben, text: "Checkout is down <!channel> @everyone", at: Date.now() - 7_200_000, reactions: 3, replies: [{ from: ana, text: "On it" }] },
+    {
+      from: ben,
+      text: "Checkout is down <!channel> @everyone",
+      at: Date.now() - 7_200_000,
+      reactions: 3,
+      replies: [{ from: ana, text: "On it" }],
+    },
     { from: ben, text: "Who owns the billing alerts?", at: Date.now() - 3_600_000 },
   ]);
   // Only Slack has a zone in the profile.
-  if (chat.platform !== "slack") await posted(chat, /Europe\/Paris/, (await chat.say(ana, "timezone Paris", { in: general })).place);
+  if (chat.platform !== "slack")
+    await posted(chat, /Europe\/Paris/, (await chat.say(ana, "timezone Paris", { in: general })).place);
 
   // Three mornings, three wordings, three digests, and then one offer.
-  const wordings = [["summarize ", incidents], ["can you give me a summary of ", incidents, "?"], ["recap ", incidents, " please"]];
+  const wordings = [
+    ["summarize ", incidents],
+    ["can you give me a summary of ", incidents, "?"],
+    ["recap ", incidents, " please"],
+  ];
   const asked = [];
   for (const [day, at] of threeMornings().entries()) {
     asked.push(await chat.say(ana, wordings[day], { in: general, at }));
@@ -71,7 +84,9 @@ export async function mainStory(chat: StandIn, profile: Profile) {
   }
   const thread = asked[2].place;
   const offer = await posted(chat, /You asked for this/, thread);
-  expect(offer.text).toBe("You asked for this on Mon, Tue and Wed around 9:00. Shall I do it every weekday at 9:00 (Europe/Paris)?");
+  expect(offer.text).toBe(
+    "You asked for this on Mon, Tue and Wed around 9:00. Shall I do it every weekday at 9:00 (Europe/Paris)?",
+  );
   expect(offer.buttons).toEqual(["Schedule it", "Change time", "No thanks"]);
 
   // The old button still works, once.
@@ -79,12 +94,18 @@ export async function mainStory(chat: StandIn, profile: Profile) {
   await asked[2].redeliver();
   await chat.press(ana, offer, "Schedule it");
   await chat.press(ana, offer, "Schedule it");
-  expect((await posted(chat, /Scheduled/, thread)).text).toMatch(/summarize #incidents.*every weekday at 9:00 \(Europe\/Paris\).*Next runs: [^;]+;[^;]+;[^;]+9:00/s);
+  expect((await posted(chat, /Scheduled/, thread)).text).toMatch(
+    /summarize #incidents.*every weekday at 9:00 \(Europe\/Paris\).*Next runs: [^;]+;[^;]+;[^;]+9:00/s,
+  );
   await posted(chat, /Test run.*Checkout is down/s, thread);
-  expect(await repriseJson(home, "automations", "list")).toMatchObject([{ name: "summarize-incidents", enabled: true, version: 1 }]);
+  expect(await repriseJson(home, "automations", "list")).toMatchObject([
+    { name: "summarize-incidents", enabled: true, version: 1 },
+  ]);
 
   // Another channel needs approval of the exact text.
-  const setUp = await chat.say(ana, ["every weekday at 9am summarize ", incidents, " and post it to ", leads], { in: general });
+  const setUp = await chat.say(ana, ["every weekday at 9am summarize ", incidents, " and post it to ", leads], {
+    in: general,
+  });
   const card = await posted(chat, /#leads.*Digest of #incidents/s, setUp.place);
   expect(card.buttons).toEqual(expect.arrayContaining(["Approve", "Reject"]));
   await crash();
@@ -111,12 +132,20 @@ export async function mainStory(chat: StandIn, profile: Profile) {
   await posted(chat, /Redrafted: shorten the opening/, running.place);
 
   // Managing, and a reminder that outlives a crash.
-  await posted(chat, /Paused summarize-incidents\./, (await chat.say(ana, "pause summarize-incidents", { in: general })).place);
+  await posted(
+    chat,
+    /Paused summarize-incidents\./,
+    (await chat.say(ana, "pause summarize-incidents", { in: general })).place,
+  );
   await posted(chat, /Scheduled/, (await chat.say(ana, "remind me in 5 seconds to call back", { in: general })).place);
   await crash();
   expect((await posted(chat, /Reminder: call back/, general.place)).pinged).toEqual([ana.id]);
 
   expect((await gateway.stop()).code).toBe(0);
-  const once = [/You asked for this/, /Redrafted/, /Reminder: call back/, /Paused/].map((pattern) => matching(chat, pattern).length);
-  expect([...once, chat.posts(leads.place).length, matching(chat, /Test run/, thread).length, home.tallied()]).toEqual([1, 1, 1, 1, 1, 1, 1]);
+  const once = [/You asked for this/, /Redrafted/, /Reminder: call back/, /Paused/].map(
+    (pattern) => matching(chat, pattern).length,
+  );
+  expect([...once, chat.posts(leads.place).length, matching(chat, /Test run/, thread).length, home.tallied()]).toEqual([
+    1, 1, 1, 1, 1, 1, 1,
+  ]);
 }

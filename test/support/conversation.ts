@@ -1,13 +1,20 @@
 import { expect, onTestFinished } from "vitest";
 import type { Place } from "../../src/core/places.ts";
-import type { Channel, Person, Posted, SayOptions, StandIn, Typed } from "../stand-ins/stand-in.ts";
 import { startSlack } from "../stand-ins/slack.ts";
+import type { Channel, Person, Posted, SayOptions, StandIn, Typed } from "../stand-ins/stand-in.ts";
 import { manualClock, startBot } from "./bot.ts";
 import { freshHome, type Profile } from "./profiles.ts";
 
 /** Waits for a message from the bot that matches, and gives the latest such. */
 export async function posted(chat: StandIn, pattern: RegExp, place?: Place): Promise<Posted> {
-  await expect.poll(() => chat.posts(place).map(({ text }) => text).join("\n---\n")).toMatch(pattern);
+  await expect
+    .poll(() =>
+      chat
+        .posts(place)
+        .map(({ text }) => text)
+        .join("\n---\n"),
+    )
+    .toMatch(pattern);
   return chat.posts(place).findLast(({ text }) => pattern.test(text));
 }
 
@@ -42,6 +49,7 @@ export async function slackWorkspace({ profile = "sqlite" as Profile, now = "202
       answersTo(() => slack.say(options.as ?? ana, text, { in: general, ...options })),
     press: (card: Posted, label: string, as = ana) => answersTo(() => slack.press(as, card, label)),
     advanceTo: (time: string) => answersTo(() => bot.advanceTo(time)),
-    automations: () => bot.store.db.selectFrom("automations").selectAll().where("ended_at", "is", null).orderBy("id").execute(),
+    automations: () =>
+      bot.store.db.selectFrom("automations").selectAll().where("ended_at", "is", null).orderBy("id").execute(),
   };
 }
