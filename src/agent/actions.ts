@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { digestAction } from "../actions/digest.ts";
+import { digestAction, type Summarise } from "../actions/digest.ts";
+import { iso } from "../core/clock.ts";
 import { Forbidden } from "../core/errors.ts";
 import { type Action, defineAction } from "../flows/action.ts";
 import type { Services } from "../flows/services.ts";
 import { converse } from "./chat/converse.ts";
 import { type PersonEvent, Turn } from "./chat/turn.ts";
+import { draftOnEvidence } from "./model/draft.ts";
+import { hasModel } from "./model/work.ts";
 import { TURN_ACTION } from "./route.ts";
 
 function turnAction(services: Services): Action {
@@ -22,7 +25,29 @@ function turnAction(services: Services): Action {
   });
 }
 
+const DIGEST_INSTRUCTION =
+  "In at most five short lines, say what happened in this channel, what was decided and what is still open.";
+
+function summariser(services: Services): Summarise {
+  return async (run, key, messages) => {
+    if (!hasModel(services.config)) return [];
+    const evidence = messages.map(({ id, text, authorName, at, link }) => ({
+      id,
+      text,
+      author: authorName,
+      at: iso(at),
+      link,
+    }));
+    const draft = await draftOnEvidence(services, run, key, {
+      instruction: DIGEST_INSTRUCTION,
+      evidence,
+      optional: true,
+    });
+    return draft?.message.blocks ?? [];
+  };
+}
+
 /** The steps that belong to the session core. */
 export function chatActions(services: Services): Action[] {
-  return [turnAction(services), digestAction(services, async () => [])];
+  return [turnAction(services), digestAction(services, summariser(services))];
 }

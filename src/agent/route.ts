@@ -20,6 +20,7 @@ import { onlyPoints } from "./chat/pick.ts";
 import { runsIn } from "./chat/status.ts";
 import { type PersonEvent, refuseTo } from "./chat/turn.ts";
 import { readRequest } from "./chat/wishes.ts";
+import { noteStop } from "./sessions/sessions.ts";
 
 export const TURN_ACTION = "chat.turn";
 
@@ -67,6 +68,7 @@ async function stop(tx: Tx, access: Access, { person, origin }: InboundMessage):
   const here = open.filter((flow) => flow.due_at !== null || flow.place === placeKey(origin.place));
   const theirs = here.filter((flow) => mayManage(access, person, flow.owner));
   for (const flow of theirs) await cancelFlow(tx, flow.id, person, `It was stopped by ${person}.`);
+  await noteStop(tx, origin, person);
   const asked = await promptFor(tx.db, person, origin, tx.now);
   await clearPrompts(tx, person, origin);
   const nothing =
@@ -115,9 +117,19 @@ async function isForTheBot(tx: Tx, message: InboundMessage): Promise<boolean> {
   );
 }
 
+/** Plainly something new, and so no answer to a question that is open. */
+function isCommand(text: string): boolean {
+  const moment = { now: new Date(0), tz: "UTC" };
+  const command = readCommand(text);
+  // "Change the opening to a question" is feedback, though it has the shape of a command.
+  if (command && command.kind !== "change") return true;
+  const { kind } = readRequest(extractSchedule(text, moment)?.rest ?? text, [], moment).wish;
+  return kind !== "open" && kind !== "that";
+}
+
 async function routeMessage(tx: Tx, access: Access, received: InboundMessage): Promise<void> {
   const message = await inItsConversation(tx, received);
-  if (await answerByReply(tx, access, message)) return;
+  if (await answerByReply(tx, access, message, { isCommand })) return;
   if (!message.addressed && !(await isForTheBot(tx, message))) return;
   if (readCommand(message.text)?.kind === "stop") await stop(tx, access, message);
   else await startTurn(tx, message);

@@ -35,8 +35,12 @@ export async function overview(services: Services, person: PersonId): Promise<Me
     say({ bold: "Waiting for you" }),
     ...(waiting.length > 0 ? waiting.map((checkpoint) => checkpointCard(checkpoint)) : [say("Nothing.")]),
     say({ bold: "Your automations" }),
-    ...automations.slice(0, AUTOMATIONS_SHOWN).map((automation) => ({ blocks: [automationLine(automation)], buttons: buttonsOf(automation) })),
-    ...(automations.length === 0 ? [say('None yet. Message me, for example, "every weekday at 9am summarize #general".')] : []),
+    ...automations
+      .slice(0, AUTOMATIONS_SHOWN)
+      .map((automation) => ({ blocks: [automationLine(automation)], buttons: buttonsOf(automation) })),
+    ...(automations.length === 0
+      ? [say('None yet. Message me, for example, "every weekday at 9am summarize #general".')]
+      : []),
     ...(automations.length > AUTOMATIONS_SHOWN ? [say('Message me "list" for the rest.')] : []),
   ];
 }

@@ -28,8 +28,7 @@ export class Screen {
   /** The latest card's button that a line picks, by number or by label. */
   chosen(line: string): Choice | undefined {
     const typed = line.trim().toLowerCase();
-    return this.choices.find(({ button }, index) =>
-      [`${index + 1}`, `[${index + 1}]`, button.label.toLowerCase()].includes(typed),
-    );
+    const labelled = this.choices.find(({ button }) => button.label.toLowerCase() === typed);
+    return labelled ?? this.choices.find((_, index) => [`${index + 1}`, `[${index + 1}]`].includes(typed));
   }
 }

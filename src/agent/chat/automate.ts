@@ -5,7 +5,7 @@ import { say } from "../../core/message.ts";
 import { type Target, targetKey } from "../../core/places.ts";
 import { foldName } from "../../core/text.ts";
 import { createAutomation } from "../../scheduler/automations.ts";
-import { type Draft, definitionOf, scheduleOf, type Work } from "../../scheduler/definition.ts";
+import { type Draft, definitionOf, type Policy, scheduleOf, type Work } from "../../scheduler/definition.ts";
 import { automationsOwnedBy } from "../../scheduler/find.ts";
 import { runAutomation } from "../../scheduler/runs.ts";
 import type { Language } from "../../scheduler/time/language.ts";
@@ -27,6 +27,7 @@ export interface Plan {
   target: Target | null;
   schedule: Schedule;
   lang: Language;
+  policy?: Policy | undefined;
   /** How a model's work was pinned, in plain words. */
   explanation?: string | undefined;
 }
@@ -73,8 +74,7 @@ export async function automate(turn: Turn, plan: Plan, before?: (tx: Tx) => Prom
       target: plan.target ?? { kind: "chat", place: origin.top, name: channel.name },
       origin: { ...origin, private: channel.private },
       trusted: false,
-      // The time that was said back is the time at which it runs.
-      policy: { exact: true },
+      policy: plan.policy ?? {},
       lang: plan.lang,
     };
     const twin = existing.find((other) => other.enabled && identity(definitionOf(other)) === identity(draft));

@@ -1,8 +1,12 @@
+import type { Policy } from "../../scheduler/definition.ts";
+import { policyCommand } from "./policy.ts";
+
 /** Something to do to one automation. `which` is how the person named it, and may be empty or "it". */
 export type Management = { which: string } & (
   | { kind: "pause" | "resume" | "delete" | "run" | "skip" | "show" | "why" | "resend" | "rollback" | "revoke" }
   | { kind: "pause-until" | "change"; words: string }
   | { kind: "give"; to: string }
+  | { kind: "policy"; policy: Policy }
 );
 
 export type Command =
@@ -114,6 +118,8 @@ const COMPILED = PATTERNS.map(([pattern, make]) => ({ pattern: new RegExp(`^/?(?
 export function readCommand(text: string): Command | null {
   if (text.length > LONGEST_COMMAND) return null;
   const words = bareWords(text);
+  const setting = policyCommand(words);
+  if (setting) return { kind: "policy", ...setting };
   for (const { pattern, make } of COMPILED) {
     const match = pattern.exec(words);
     if (match) return make(match.groups ?? {});

@@ -25,6 +25,7 @@ import { prepare } from "./serve.ts";
 import { statusMessage } from "./status.ts";
 import { pressTransfer } from "./transfer.ts";
 import { refuseTo, type Turn } from "./turn.ts";
+import { grantList, showWaiting } from "./waiting.ts";
 import { readRequest } from "./wishes.ts";
 import { zoneCommand, zoneFrom } from "./zones.ts";
 
@@ -47,6 +48,10 @@ async function runCommand(turn: Turn, command: Exclude<Command, Management>): Pr
       return answerWith(turn, () => channelList(db, origin.place));
     case "status":
       return answerWith(turn, () => statusMessage(db, origin, clock.now()));
+    case "waiting":
+      return showWaiting(turn);
+    case "grants":
+      return answerWith(turn, () => grantList(turn));
     case "zone":
       return zoneCommand(turn, command.words);
     case "thanks":
@@ -90,7 +95,7 @@ async function tryManaging(turn: Turn, command: Management, said: Said): Promise
   const { services, person, origin, event } = turn;
   const { db } = services.store;
   const running = command.kind === "run";
-  if (running && extractSchedule(said.text, await turn.at())) return false;
+  if ((running || command.kind === "policy") && extractSchedule(said.text, await turn.at())) return false;
   const fitting = await turn.look("which", async () => {
     if (running && (await workflowFileFor(services, person, command.which))) return null;
     const replyTo = event.kind === "message" && event.replyTo;

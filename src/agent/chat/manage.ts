@@ -1,3 +1,4 @@
+import { revokeGrants } from "../../approvals/grants.ts";
 import { mayManage } from "../../core/access.ts";
 import { Forbidden, NotFound, UserError } from "../../core/errors.ts";
 import type { Mention } from "../../core/inbound.ts";
@@ -10,10 +11,12 @@ import {
   enableAutomation,
   pauseAutomation,
   removeAutomation,
+  rollBackAutomation,
   upcomingRuns,
 } from "../../scheduler/automations.ts";
-import { type Draft, definitionOf, scheduleOf } from "../../scheduler/definition.ts";
+import { type Definition, type Draft, definitionOf, scheduleOf } from "../../scheduler/definition.ts";
 import { lockAutomation } from "../../scheduler/find.ts";
+import { resendResult } from "../../scheduler/history.ts";
 import { runAutomation } from "../../scheduler/runs.ts";
 import { formatInstant } from "../../scheduler/time/instants.ts";
 import { changeSchedule, readMoment } from "../../scheduler/time/read-schedule.ts";
@@ -67,7 +70,7 @@ function described(turn: Turn, automation: AutomationRow, now: number): Block[] 
     : restatement(automation, turn.origin.place, now);
 }
 
-type Simple = "pause" | "resume" | "delete" | "run" | "skip";
+type Simple = "pause" | "resume" | "delete" | "run" | "skip" | "resend" | "rollback" | "revoke";
 
 const SIMPLE: Record<Simple, (tx: Tx, automation: AutomationRow, turn: Turn) => Promise<Block[]>> = {
   pause: async (tx, { id }, { person }) => {
@@ -83,6 +86,18 @@ const SIMPLE: Record<Simple, (tx: Tx, automation: AutomationRow, turn: Turn) => 
   run: async (tx, automation, { origin }) => {
     await runAutomation(tx, automation, { cause: "manual", from: origin });
     return done("Running", automation, " now. Its schedule stays as it is.");
+  },
+  resend: async (tx, automation, { person }) => {
+    await resendResult(tx, automation, person);
+    return done("Sending the last result of", automation, " again.");
+  },
+  rollback: async (tx, { id }, turn) => {
+    const restored = await rollBackAutomation(tx, id, turn.person);
+    return [...done("Undid the last change to", restored, "."), ...described(turn, restored, tx.now)];
+  },
+  revoke: async (tx, automation, { services, person }) => {
+    await revokeGrants(tx, services.config, person, automation.id);
+    return done("Revoked Always allow for", automation, ". Each run will ask again.");
   },
   skip: async (tx, automation, { person }) => {
     const [next] = upcomingRuns(automation, 1);
@@ -131,8 +146,12 @@ export async function edit(turn: Turn, automation: AutomationRow, words: string,
       ? { ask: `When should ${automation.name} run instead?` }
       : await editFrom(turn, automation, words, mentions);
   if ("ask" in changes) return turn.prompt(say(changes.ask), { kind: "new-time", automationId: automation.id });
-  return change(turn, automation.id, async (tx) => {
-    const edited = await editAutomation(tx, automation.id, changes, turn.person);
+  return revise(turn, automation.id, () => changes);
+}
+
+function revise(turn: Turn, id: string, changesTo: (current: Definition) => Partial<Draft>): Promise<void> {
+  return change(turn, id, async (tx, current) => {
+    const edited = await editAutomation(tx, id, changesTo(definitionOf(current)), turn.person);
     return [
       ...done("Changed", edited, `, which is now version ${edited.version}.`),
       ...described(turn, edited, tx.now),
@@ -171,6 +190,8 @@ export async function manage(
       return pauseUntil(turn, automation, command.words);
     case "change":
       return edit(turn, automation, command.words, mentions);
+    case "policy":
+      return revise(turn, automation.id, ({ policy }) => ({ policy: { ...policy, ...command.policy } }));
     case "give":
       checkManager(turn, automation);
       return offerTransfer(turn, automation, command.to, mentions);
@@ -198,14 +219,17 @@ export function askWhich(
   return turn.prompt(say(`Which one${names}? Reply with its name.`), { kind: "which", command, mentions });
 }
 
-const PRESSED = { resume: "Resumed", delete: "Removed", test: "Retried" };
+const PRESSED = { pause: "Paused", resume: "Resumed", run: "Run", delete: "Removed", test: "Retried" };
 
-/** A button on a notice or on a failed test. */
+function isPress(choice: string): choice is keyof typeof PRESSED {
+  return Object.hasOwn(PRESSED, choice);
+}
+
+/** A button on a notice, a failed test or a person's own page. */
 export function pressAutomation(turn: Turn, id: string, choice: string): Promise<void> {
   const { event, origin, person } = turn;
   return change(turn, id, async (tx, automation) => {
-    if (!(choice === "resume" || choice === "delete" || choice === "test"))
-      throw new UserError("That button no longer does anything.");
+    if (!isPress(choice)) throw new UserError("That button no longer does anything.");
     const card = event.kind === "click" ? event.card : undefined;
     if (card && !(await claimCard(tx, card, person)))
       throw new UserError("That was already answered, so nothing changed.");

@@ -8,7 +8,7 @@ import { rhythmOf } from "../../promotion/rhythm.ts";
 import type { Language } from "../../scheduler/time/language.ts";
 import type { Schedule } from "../../scheduler/time/schedule.ts";
 import type { Tx } from "../../store/store.ts";
-import { pinWork } from "../model/work.ts";
+import { pinWork } from "../model/pin.ts";
 import { forEachSlot } from "../work.ts";
 import { automate, type Plan } from "./automate.ts";
 import type { Served } from "./memory.ts";

@@ -14,6 +14,7 @@ import { goesToModel } from "../work.ts";
 import { automate } from "./automate.ts";
 import { lastServed, type Said, type Served } from "./memory.ts";
 import { acceptOffer, answerableOffer, planFrom, scheduleIn, whenQuestion } from "./offers.ts";
+import { trailingPolicy } from "./policy.ts";
 import { prepare, serve, targetOf } from "./serve.ts";
 import type { Turn } from "./turn.ts";
 import { type Request, readRequest } from "./wishes.ts";
@@ -72,7 +73,8 @@ export async function handleRequest(turn: Turn, pending: Pending): Promise<void>
   const offer = offerId ? await answerableOffer(turn, offerId) : null;
   const plain = answers.length > 0 ? continueSchedule(said.text, answers, at) : extractSchedule(said.text, at);
   const found = offer ? await offerSchedule(turn, offer, answers) : plain;
-  const request = readRequest(found?.rest ?? said.text, said.mentions, at);
+  const settings = found && trailingPolicy(found.rest);
+  const request = readRequest(settings?.rest ?? found?.rest ?? said.text, said.mentions, at);
   const ask = (question: string): Promise<void> =>
     turn.prompt(say(question), { kind: "when", ...said, answers, offerId });
 
@@ -89,5 +91,5 @@ export async function handleRequest(turn: Turn, pending: Pending): Promise<void>
   if (found.needsZone && !(await turn.profile()).tz) return askForZone(turn, pending);
   if (offer) return acceptOffer(turn, offer, found.schedule);
   if (!prepared) return scheduleThat(turn, request, found.schedule, found.lang);
-  await automate(turn, { ...prepared, schedule: found.schedule, lang: found.lang });
+  await automate(turn, { ...prepared, schedule: found.schedule, lang: found.lang, policy: settings?.policy });
 }

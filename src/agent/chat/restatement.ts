@@ -2,6 +2,7 @@ import { type Block, type Message, note, type Span, text } from "../../core/mess
 import { type Place, sameChannel, type Target } from "../../core/places.ts";
 import { upcomingRuns } from "../../scheduler/automations.ts";
 import { type Definition, definitionOf, scheduleOf } from "../../scheduler/definition.ts";
+import { describePolicy } from "../../scheduler/policy-words.ts";
 import { describeSchedule, scheduleWarnings } from "../../scheduler/time/describe.ts";
 import { formatInstant } from "../../scheduler/time/instants.ts";
 import type { Language } from "../../scheduler/time/language.ts";
@@ -79,7 +80,7 @@ export function nextRunsOf(automation: AutomationRow, count: number, lang: Langu
 /** Read from what is stored, so that it cannot differ from what will run. */
 export function restatement(automation: AutomationRow, seenFrom: Place, now: number): Block[] {
   const definition = definitionOf(automation);
-  const { lang, task, target } = definition;
+  const { lang, task, target, policy } = definition;
   const words = WORDS[lang];
   const schedule = scheduleOf(definition);
   const next = schedule?.kind === "at" ? "" : nextRunsOf(automation, NEXT_RUNS_SHOWN, lang);
@@ -87,6 +88,7 @@ export function restatement(automation: AutomationRow, seenFrom: Place, now: num
     text(words.task, task),
     text(words.when, whenOf(definition, lang)),
     text(words.where, ...targetSpans(target, seenFrom, lang), needsApproval(definition) ? words.approval : ""),
+    ...(Object.keys(policy).length > 0 ? [text(`Policy: ${describePolicy(policy)}`)] : []),
     ...(next ? [text(words.next, next)] : []),
     ...(schedule ? scheduleWarnings(schedule, lang, now).map((warning) => note(warning)) : []),
   ];

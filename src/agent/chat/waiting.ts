@@ -15,12 +15,20 @@ export function showWaiting(turn: Turn): Promise<void> {
   return turn.commit("waiting", async (tx) => {
     const waiting = await waitingFor(tx.db, services.config, person);
     const shown = waiting.slice(0, MOST_CARDS_SHOWN).map((checkpoint) => {
-      const askedHere = checkpoint.place !== null && channelKey(placeOfKey(checkpoint.place)) === channelKey(origin.place);
+      const askedHere =
+        checkpoint.place !== null && channelKey(placeOfKey(checkpoint.place)) === channelKey(origin.place);
       return { checkpoint, here: origin.direct || (askedHere && !questionOf(checkpoint).confidential) };
     });
     const more = waiting.length > shown.length ? ` Here are the oldest ${shown.length}.` : "";
     const byDm = shown.some(({ here }) => !here) ? " Those from elsewhere are in your DMs." : "";
-    await turn.say(tx, say(waiting.length === 0 ? "Nothing is waiting for you." : `${plural(waiting.length, "question")} for you.${more}${byDm}`));
+    await turn.say(
+      tx,
+      say(
+        waiting.length === 0
+          ? "Nothing is waiting for you."
+          : `${plural(waiting.length, "question")} for you.${more}${byDm}`,
+      ),
+    );
     for (const { checkpoint, here } of shown) {
       await postCard(tx, checkpoint, here ? { kind: "chat", place: origin.place } : { kind: "dm", person });
     }
@@ -33,7 +41,9 @@ export async function grantList({ services: { store, config }, person }: Turn): 
   return {
     blocks: [
       text('Always allowed, until the automation changes or you say "revoke NAME":'),
-      ...grants.map(({ automation, version, targetName }) => text("• ", { bold: automation }, ` (version ${version}) to ${targetName}`)),
+      ...grants.map(({ automation, version, targetName }) =>
+        text("• ", { bold: automation }, ` (version ${version}) to ${targetName}`),
+      ),
     ],
   };
 }
