@@ -1,6 +1,6 @@
 import type { ChannelInfo, History } from "../adapters/adapter.ts";
 import { Forbidden, NotFound, UserError } from "../core/errors.ts";
-import { OPERATOR, type PersonId, type Place, platformOf, topLevel } from "../core/places.ts";
+import { OPERATOR, type PersonId, type Place, platformOf } from "../core/places.ts";
 import type { Run } from "../flows/run.ts";
 import type { Services } from "../flows/services.ts";
 
@@ -21,16 +21,17 @@ export async function usableChannel(
   const channel = await adapter.channel("place" in query ? { id: query.place.channel } : query);
   const asked = `#${"place" in query ? query.place.channel : query.name}`;
   if (!channel) throw new NotFound(`I cannot find ${asked}; check the name, and invite me to it if it is private.`);
+  const place = "place" in query && query.place.thread !== undefined ? query.place : channel.place;
   if (!channel.botIsMember) throw new UserError(`I am not in #${channel.name}; invite me to it and ask again.`);
   // Nobody has an identity on another platform: they may post there once it is approved, and never read.
   const local = platformOf(person) === platform;
-  if (person !== OPERATOR && !(local ? await adapter.may(person, right, channel.place) : right === "post")) {
+  if (person !== OPERATOR && !(local ? await adapter.may(person, right, place) : right === "post")) {
     const name = channel.private ? asked : `#${channel.name}`;
     throw new Forbidden(
       `You are not a member of ${name}, so I cannot ${right === "read" ? "read it" : "post there"} for you; join it first.`,
     );
   }
-  return channel;
+  return { ...channel, place };
 }
 
 export interface ChannelRead extends History {
@@ -45,7 +46,7 @@ export async function readChannel(
   { place, from, to }: { place: Place; from: number; to: number },
 ): Promise<ChannelRead> {
   const read = await run.step(key, { label: `read ${place.platform}:${place.channel}`, repeatable: true }, async () => {
-    const channel = await usableChannel(services, run.flow.owner, "read", { place: topLevel(place) });
+    const channel = await usableChannel(services, run.flow.owner, "read", { place });
     await services.orders.checkSource(run, channel);
     const adapter = await services.platforms.adapter(place.platform);
     return { channel, ...(await adapter.history(place, { from, to, limit: MOST_MESSAGES_READ })) };

@@ -88,9 +88,10 @@ async function inItsConversation(tx: Tx, message: InboundMessage): Promise<Inbou
   const posted = replyTo ? await deliveryOfMessage(tx.db, { place: origin.place, id: replyTo }) : undefined;
   const payload = posted && payloadOf(posted);
   const place = payload?.kind === "post" && payload.to.kind === "chat" ? payload.to.place : null;
-  const inThread =
-    place?.thread !== undefined && sameChannel(place, origin.place) && placeKey(place) !== placeKey(origin.top);
-  return inThread ? { ...message, origin: { ...origin, place } } : message;
+  // A scheduled result or card at the top level begins a conversation; an answer there, to a slash command, is in one.
+  const goesOn =
+    place && sameChannel(place, origin.place) && (placeKey(place) !== placeKey(origin.top) || posted?.role === "reply");
+  return goesOn ? { ...message, origin: { ...origin, place } } : message;
 }
 
 /** With no mention, only words that can be meant for nobody else count, in a thread where the person used the bot. */
@@ -129,7 +130,8 @@ function isCommand(text: string): boolean {
 
 async function routeMessage(tx: Tx, access: Access, received: InboundMessage): Promise<void> {
   const message = await inItsConversation(tx, received);
-  if (await answerByReply(tx, access, message, { isCommand })) return;
+  const asksForStatus = readCommand(message.text)?.kind === "status";
+  if (!asksForStatus && (await answerByReply(tx, access, message, { isCommand }))) return;
   if (!message.addressed && !(await isForTheBot(tx, message))) return;
   if (readCommand(message.text)?.kind === "stop") await stop(tx, access, message);
   else await startTurn(tx, message);

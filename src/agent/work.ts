@@ -3,7 +3,7 @@ import { isAdmin } from "../core/access.ts";
 import { Forbidden, NotFound, UserError } from "../core/errors.ts";
 import { hashOf } from "../core/json.ts";
 import { packagePath } from "../core/package-root.ts";
-import { channelKey, OPERATOR, type PersonId, type Place, type Target } from "../core/places.ts";
+import { OPERATOR, type PersonId, type Place, placeKey, type Target } from "../core/places.ts";
 import { listed, shorten } from "../core/text.ts";
 import type { Services } from "../flows/services.ts";
 import type { Workflow } from "../flows/workflow/form.ts";
@@ -68,9 +68,7 @@ export function channelQuery(services: Services, words: ChannelWords, near: Plac
     words !== "here" && (!near || !services.platforms.configured().includes(near.platform)) ? elsewhere : near;
   if (!from)
     throw new UserError('No chat platform is connected, so there is no such channel; "reprise init" connects one.');
-  return words === "here"
-    ? { place: { platform: from.platform, channel: from.channel } }
-    : { name: words.name, near: from };
+  return words === "here" ? { place: from } : { name: words.name, near: from };
 }
 
 async function digestWork(
@@ -81,7 +79,7 @@ async function digestWork(
   const channels = await Promise.all(
     wish.channels.map((words) => usableChannel(services, person, "read", channelQuery(services, words, near))),
   );
-  const keys = channels.map(({ place }) => channelKey(place));
+  const keys = channels.map(({ place }) => placeKey(place));
   const { range } = wish;
   const days = range && range.days > USUAL_RANGE_DAYS ? Math.round(range.days) : null;
   return {

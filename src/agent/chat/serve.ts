@@ -2,7 +2,7 @@ import { webAddress } from "../../actions/fetch-url.ts";
 import { usableChannel } from "../../actions/read-channel.ts";
 import type { Json } from "../../core/json.ts";
 import { say } from "../../core/message.ts";
-import { channelKey, placeKey, sameChannel, type Target } from "../../core/places.ts";
+import { channelKey, placeKey, type Target } from "../../core/places.ts";
 import { post } from "../../delivery/outbox.ts";
 import { findFlow, startFlow } from "../../flows/flows.ts";
 import { considerOffer } from "../../promotion/consider-offer.ts";
@@ -27,13 +27,8 @@ export async function targetOf({ services, person, origin }: Turn, to: Destinati
   if (to === null) return null;
   if (to === "dm") return origin.direct ? null : { kind: "dm", person };
   if ("url" in to) return { kind: "webhook", url: webAddress(to.url).href };
-  const { place, name } = await usableChannel(
-    services,
-    person,
-    "post",
-    channelQuery(services, to.channel, origin.place),
-  );
-  return sameChannel(place, origin.place) ? null : { kind: "chat", place, name };
+  const { place, name } = await usableChannel(services, person, "post", channelQuery(services, to.channel, origin.top));
+  return placeKey(place) === placeKey(origin.top) ? null : { kind: "chat", place, name };
 }
 
 /** What a request would do and where its result would go, with every right checked before anything is made. */
@@ -42,7 +37,7 @@ export function prepare(
   request: Request,
   session: "conversation" | "isolated",
 ): Promise<{ work: Work; target: Target | null }> {
-  const asker = { person: turn.person, near: turn.origin.place, lang: languageOf(request.text) };
+  const asker = { person: turn.person, near: turn.origin.top, lang: languageOf(request.text) };
   return turn.look("understand", async () => ({
     work: await workOf(turn.services, request, asker, session),
     target: await targetOf(turn, request.to),
