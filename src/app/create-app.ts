@@ -14,6 +14,7 @@ import { protectVariables } from "../core/secrets.ts";
 import { askAboutDoubts } from "../delivery/doubts.ts";
 import { wakeAwaitingFlows } from "../flows/engine/effects.ts";
 import type { Services } from "../flows/services.ts";
+import { reportFailedTasks } from "../flows/tasks/ledger.ts";
 import { wakeParents } from "../flows/transitions.ts";
 import { Store } from "../store/store.ts";
 import { adapterHost } from "./adapter-host.ts";
@@ -31,6 +32,7 @@ export interface App extends Services {
 function addReactions({ store, config }: Services): void {
   store.on("flowStopped", closeCheckpointsOfCancelled);
   store.on("flowStopped", wakeParents);
+  store.on("flowStopped", (tx, flows) => reportFailedTasks(tx, config, flows));
   store.on("flowStopped", reportFlows);
   store.on("deliverySettled", (tx, settled) => reportDeliveries(tx, config, settled));
   store.on("deliverySettled", wakeAwaitingFlows);

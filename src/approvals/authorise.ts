@@ -1,12 +1,11 @@
 import type { ApprovalDemand } from "../core/effect.ts";
-import { Forbidden } from "../core/errors.ts";
 import { hashOf } from "../core/json.ts";
 import { type Message, note } from "../core/message.ts";
 import type { PersonId } from "../core/places.ts";
 import type { ApprovalQuestion } from "../core/question.ts";
 import { sentence } from "../core/text.ts";
+import { recordDecision, refuse } from "../flows/policy-record.ts";
 import type { Run } from "../flows/run.ts";
-import { audit, SYSTEM } from "../store/audit.ts";
 import type { Store } from "../store/store.ts";
 import { grantFor } from "./grants.ts";
 import type { PolicyCheck, Proposal } from "./policy.ts";
@@ -23,7 +22,7 @@ export interface Request {
   shown: Message;
   /** Whether it waits for a person even when no check says so. */
   needsApproval: boolean;
-  demand?: ApprovalDemand | undefined;
+  demands?: ApprovalDemand[] | undefined;
   /** Whether an Always allow may stand in for the approval. */
   grantable?: boolean;
   confidential?: boolean;
@@ -38,19 +37,6 @@ export type Verdict =
   | { kind: "edited"; text: string }
   /** Only in a shadow run, which waits for nobody. */
   | { kind: "would-ask" };
-
-/** A decision in the audit log and in the flow's steps. It gives what was recorded the first time. */
-function record(run: Run, key: string, event: string, { name, target }: Proposal, reason: string): Promise<string> {
-  return run.transact(key, reason, async (tx) => {
-    await audit(tx, { actor: SYSTEM, event, subject: run.flow.id, details: { effect: name, target, reason } });
-    return reason;
-  });
-}
-
-/** Refuses for good: a later pass must not find it allowed, and do it out of turn. */
-export async function refuse(run: Run, key: string, proposal: Proposal, reason: string): Promise<never> {
-  throw new Forbidden(await record(run, `${key}/refused`, "policy.refused", proposal, sentence(reason)));
-}
 
 /** Whoever approves has to satisfy every demand that names people. */
 function approversFor(demands: ApprovalDemand[]): PersonId[] | undefined {
@@ -80,7 +66,10 @@ export async function authorise(
 ): Promise<Verdict> {
   const { proposal } = request;
   if (run.has(`${key}/refused`)) return refuse(run, key, proposal, "");
-  const demands = request.demand ? [request.demand] : [];
+  // A contract speaks of effects, and a tool that only reads has none.
+  const terms = proposal.kind === "tool" && request.needsApproval ? run.termsFor("tool", proposal.target) : undefined;
+  if (terms?.refusal) return refuse(run, key, proposal, terms.refusal);
+  const demands = [...(request.demands ?? []), ...(terms?.demands ?? [])];
   for (const check of checks) {
     const ruling = await check(run, proposal);
     if (ruling?.kind === "refuse") return refuse(run, key, proposal, ruling.reason);
@@ -96,17 +85,11 @@ export async function authorise(
   const grantable = Boolean(request.grantable && run.flow.automation) && demands.length === 0;
   const grant = grantable && !asked ? await grantFor(store.db, run.flow, proposal.target) : undefined;
   if (grant) {
-    await record(
-      run,
-      `${key}/granted`,
-      "policy.allowed",
-      proposal,
-      `Always allowed by ${grant.made_by} (${grant.id}).`,
-    );
+    await recordDecision(run, key, "allowed", proposal, `Always allowed by ${grant.made_by} (${grant.id}).`);
     return { kind: "allowed" };
   }
   if (run.flow.shadow) return { kind: "would-ask" };
-  await record(run, `${key}/asked`, "policy.asked", proposal, sentence(demands[0]?.reason ?? "It needs approval"));
+  await recordDecision(run, key, "asked", proposal, demands[0]?.reason ?? "It needs approval");
   const answer = await run.ask(`${key}/approval`, questionFor(request, demands, grantable));
   return answer.kind === "edited"
     ? { kind: "edited", text: answer.text }

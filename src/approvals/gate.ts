@@ -7,13 +7,18 @@ import { code, type Message } from "../core/message.ts";
 import { OPERATOR, type Place, placeKey, platformOf, sameChannel } from "../core/places.ts";
 import { redact } from "../core/secrets.ts";
 import { effectName, effectTarget, type Gate } from "../flows/engine/effects.ts";
+import { refuse } from "../flows/policy-record.ts";
 import type { Run } from "../flows/run.ts";
-import { type Authority, authorise, type Request, refuse } from "./authorise.ts";
+import { type Authority, authorise, type Request } from "./authorise.ts";
 import { editableText, withText } from "./edits.ts";
 import type { Proposal } from "./policy.ts";
 
 /** With the longest pause between them, about an hour. */
 const MEMBERSHIP_TRIES = 60;
+
+function isTrusted({ flow }: Run, effect: Effect): boolean {
+  return flow.trusted && !effect.untrusted;
+}
 
 function showsPrivateSource({ flow: { origin }, privateSources }: Run): boolean {
   return !origin?.direct && privateSources.some((source) => !origin || !sameChannel(source, origin.place));
@@ -59,8 +64,8 @@ function requestFor(run: Run, effect: Effect, edited: boolean): Request {
     proposal: proposalOf(run, effect),
     prompt: `${effect.kind === "post" ? "Post" : "Send"} this ${edited ? "edited text " : ""}to ${targetName}?${exposes}`,
     shown: shownOf(effect),
-    needsApproval: edited || Boolean(effect.alwaysAsk) || !(run.flow.trusted || staysInConversation(run, effect)),
-    demand: effect.demand,
+    needsApproval: edited || Boolean(effect.alwaysAsk) || !(isTrusted(run, effect) || staysInConversation(run, effect)),
+    demands: effect.demands,
     grantable: !edited && !effect.alwaysAsk,
     confidential: showsPrivateSource(run),
     editable: editableText(effect),
@@ -87,8 +92,8 @@ async function mayPost(platforms: Platforms, run: Run, key: string, place: Place
 
 /** The bot must not post for a person where they cannot post themselves. */
 async function checkRight(platforms: Platforms, run: Run, key: string, effect: Effect): Promise<void> {
-  const { trusted, owner, origin, automation } = run.flow;
-  if (trusted || owner === OPERATOR || effect.kind !== "post" || effect.to.kind !== "chat") return;
+  const { owner, origin, automation } = run.flow;
+  if (isTrusted(run, effect) || owner === OPERATOR || effect.kind !== "post" || effect.to.kind !== "chat") return;
   const { place } = effect.to;
   const justSpokeThere = origin !== null && sameChannel(place, origin.place) && (origin.direct || !automation);
   if (justSpokeThere || run.has(`${key}/refused`) || (await mayPost(platforms, run, key, place))) return;
@@ -104,15 +109,8 @@ async function checkRight(platforms: Platforms, run: Run, key: string, effect: E
 /** The one gate for effects. Each edit goes round again, as a new question about the new text. */
 export function createGate(authority: Authority & { platforms: Platforms }): Gate {
   return async (run, key, proposed) => {
-    if (
-      run.flow.trusted &&
-      !proposed.alwaysAsk &&
-      !proposed.demand &&
-      authority.checks.length === 0 &&
-      !run.has(`${key}/asked`)
-    ) {
-      return { effect: proposed };
-    }
+    const unconditional = !proposed.alwaysAsk && !proposed.demands?.length && authority.checks.length === 0;
+    if (unconditional && isTrusted(run, proposed) && !run.has(`${key}/asked`)) return { effect: proposed };
     await checkRight(authority.platforms, run, key, proposed);
     for (let effect = proposed, edits = 0; ; edits++) {
       const verdict = await authorise(

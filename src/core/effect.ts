@@ -13,8 +13,10 @@ export interface ApprovalDemand {
 export type Effect = {
   /** Waits for approval of this very payload, even in the operator's own automation. */
   alwaysAsk?: boolean;
-  /** Set by a contract whose approval rule holds: why it waits, and for whom. */
-  demand?: ApprovalDemand;
+  /** Set by contracts whose approval rule holds: why it waits, and for whom. */
+  demands?: ApprovalDemand[];
+  /** A person chose its target, so it is judged as theirs even in the operator's workflow. */
+  untrusted?: boolean;
 } & (
   | { kind: "post"; to: ChatTarget; message: Message }
   | { kind: "webhook"; url: string; text: string }

@@ -11,6 +11,8 @@ export interface WorkflowResult {
   output: Json[];
   message?: Message | undefined;
   halt?: string | undefined;
+  /** Set when the workflow's contract also governs the delivery. */
+  through?: Run;
 }
 
 export function outputMessage(output: Json[]): Message {
@@ -34,7 +36,10 @@ function labelled(flow: FlowFacts, message: Message): Message {
 }
 
 /** Sends what a workflow made to the flow's target. */
-export async function deliverResult(run: Run, { output, message, halt }: WorkflowResult): Promise<FlowResult> {
+export async function deliverResult(
+  own: Run,
+  { output, message, halt, through: run = own }: WorkflowResult,
+): Promise<FlowResult> {
   if (halt !== undefined) return { output, outcome: "noop", reason: halt };
   const { flow } = run;
   const { target } = flow;

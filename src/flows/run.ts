@@ -1,4 +1,4 @@
-import type { Effect } from "../core/effect.ts";
+import type { ApprovalDemand, Effect } from "../core/effect.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import type { Origin, PersonId, Place, Target } from "../core/places.ts";
 import type { AnswerTo, Question } from "../core/question.ts";
@@ -45,6 +45,12 @@ export interface StepOptions {
   repeatable: boolean;
 }
 
+/** What the contracts around a step say of an effect. */
+export interface Terms {
+  refusal?: string | undefined;
+  demands: ApprovalDemand[];
+}
+
 /**
  * A flow as its workflow sees it. A flow that resumes runs its workflow again from the top, and every call here
  * returns what it returned the first time (or throws the same class of error), found by `key`. So keys must be unique
@@ -75,6 +81,8 @@ export interface Run {
   send(key: string, effect: Effect): Promise<void>;
   /** As `send`, then waits for the receipt, and throws if delivery fails. Null in a shadow run. */
   sendAndConfirm(key: string, effect: Effect): Promise<Receipt | null>;
+  /** For an effect that does not go through `send`, such as a tool call. */
+  termsFor(kind: string, target: string): Terms;
   /** Notes that the flow has read a private conversation, so that the gate keeps it from a wider audience. Call it on every pass. */
   readPrivately(source: Place): void;
   readonly privateSources: readonly Place[];

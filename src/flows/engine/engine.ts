@@ -14,6 +14,7 @@ import { AT_CHECKPOINT, findFlow } from "../flows.ts";
 import type { Run } from "../run.ts";
 import { applyTransitions } from "../transitions.ts";
 import type { Workflow } from "../workflow/form.ts";
+import { type Budget, budgetOf } from "./budget.ts";
 import { claimDueFlows, claimFlow, nextFlowDue, renewLeases } from "./claims.ts";
 import type { Gate } from "./effects.ts";
 import { FlowRun } from "./flow-run.ts";
@@ -46,7 +47,7 @@ export interface EngineParts {
 interface Pass {
   lease: Lease;
   controller: AbortController;
-  budgetMs: number;
+  budget: Budget;
 }
 
 /** A step that ignores its signal must not hold a flow, or a shutdown, for ever. */
@@ -122,8 +123,12 @@ export class Engine implements Duty {
       const journal = flow.revision === 1 ? Journal.empty(flow.id) : await Journal.load(store.db, flow.id);
       const lease = new Lease(flow, journal, store, this.commit);
       const run = new FlowRun(lease, { clock: store.clock, gate, signal, longestNapMs });
-      this.watch({ lease, controller, budgetMs: run.flow.budgetMs });
-      const work = this.workflow(flow).then((workflow) => program(run, workflow));
+      const pass = { lease, controller, budget: budgetOf(run.flow) };
+      this.watch(pass);
+      const work = this.workflow(flow).then((workflow) => {
+        pass.budget = budgetOf(run.flow, workflow);
+        return program(run, workflow);
+      });
       await unlessAbandoned(work, signal).then(
         (result) => succeed(lease, result),
         (error: unknown) => stopShort(lease, signal.aborted ? signal.reason : error, openCheckpoint),
@@ -172,14 +177,10 @@ export class Engine implements Duty {
     const asked = store.clock.now();
     const ids = passes.map(({ lease }) => lease.flow.id);
     const held = await store.write((tx) => renewLeases(tx, holder, ids)).catch(() => null);
-    for (const { lease, controller, budgetMs } of passes) {
+    for (const { lease, controller, budget } of passes) {
       if (held?.has(lease.flow.id)) lease.until = asked + LEASE_MS;
       else if (held || store.clock.now() > lease.until) controller.abort(new LeaseLost());
-      if (lease.spentMs() > budgetMs) {
-        controller.abort(
-          new UserError(`It ran past its time budget of ${budgetMs / SECOND} s; raise it with --timeout.`),
-        );
-      }
+      if (lease.spentMs() > budget.ms) controller.abort(new UserError(budget.spent));
     }
   }
 }

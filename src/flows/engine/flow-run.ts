@@ -10,7 +10,7 @@ import type { Tx } from "../../store/store.ts";
 import type { StepRow } from "../../store/tables.ts";
 import { isStoreTrouble } from "../../store/trouble.ts";
 import { factsOf } from "../flows.ts";
-import { type FlowFacts, Interruption, type Run, type StepOptions, StepSkipped } from "../run.ts";
+import { type FlowFacts, Interruption, type Run, type StepOptions, StepSkipped, type Terms } from "../run.ts";
 import { WOULD_SEND, withheld } from "../shadow.ts";
 import { saveSteps } from "../transitions.ts";
 import { confirmation, effectRows, effectTarget, type Gate, RESULT_KEY } from "./effects.ts";
@@ -191,6 +191,10 @@ export class FlowRun implements Run {
     this.journal.record(finished(step, ids, step.started_at));
     await this.lease.commit();
     return ids;
+  }
+
+  termsFor(): Terms {
+    return { demands: [] };
   }
 
   readPrivately(source: Place): void {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { PersonId } from "../../core/places.ts";
+import { type Contract, contractSchema } from "../contract/form.ts";
 import { DURATION } from "./duration.ts";
 
 /** The one stored form. It is plain JSON, needs no other file, and prints as a valid workflow file. */
@@ -13,7 +14,7 @@ export interface Workflow {
   cwd?: string;
   /** Who may start it from chat. Everyone who is admitted, when absent. */
   allow?: PersonId[];
-  contract?: JsonObject;
+  contract?: Contract;
   cost_limit?: z.infer<typeof costLimit>;
   /** The step whose result is the output, instead of the last one that completed. */
   output?: string;
@@ -167,7 +168,7 @@ export const workflowSchema: z.ZodType<Workflow> = z.object({
   env: variables.optional(),
   cwd: z.string().optional(),
   allow: z.array(words).optional().describe("Who may start it from chat, such as slack:U123."),
-  contract: jsonObject.optional(),
+  contract: contractSchema.optional().describe("What it promises, which the engine enforces."),
   cost_limit: costLimit.optional(),
   output: words.optional().describe("The step whose result is the output. By default, the last that completed."),
   steps,

@@ -2,6 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import type { Message } from "../../core/message.ts";
 import type { Action } from "../action.ts";
+import { underContract } from "../contract/enforce.ts";
 import { type Run, StepSkipped } from "../run.ts";
 import { isCutoff, mustUnwind, withRetry, withTimeout } from "./attempts.ts";
 import { holds } from "./condition.ts";
@@ -20,6 +21,8 @@ export interface Interpreted {
   message?: Message;
   /** Why an action ended the workflow early. */
   halt?: string;
+  /** The run that the output is sent through, which a contract may hold to its terms. */
+  through: Run;
 }
 
 /** Runs one pass of a workflow from the top. Whatever earlier passes did, `run` answers from its journal. */
@@ -30,16 +33,21 @@ export async function interpret(
 ): Promise<Interpreted> {
   const folder = workflow.source?.folder ?? home;
   const site = { run, key: "", cwd: folder, env: {}, signal: run.signal, retried: false, readOnly: false };
-  const result = await runWorkflow(
+  const { result, through } = await underContract(
     workflowScope({ ...site, actions, folder, callers: [], cutoffs: [] }, workflow, run.flow.args),
+    runWorkflow,
   );
-  return { output: outputOf(result), message: result?.message, halt: result?.halt };
+  return { output: outputOf(result), message: result?.message, halt: result?.halt, through };
 }
 
 async function runWorkflow(scope: Scope): Promise<StepResult | undefined> {
   const { steps, output } = scope.workflow;
   const last = await runSteps(steps, scope);
   return output === undefined || last?.halt !== undefined ? last : scope.results.get(output);
+}
+
+async function runChild(scope: Scope): Promise<StepResult | undefined> {
+  return (await underContract(scope, runWorkflow)).result;
 }
 
 async function runSteps(steps: Step[], scope: Scope): Promise<StepResult | undefined> {
@@ -86,7 +94,7 @@ async function attemptWork(step: Step, scope: Scope): Promise<StepResult> {
 function doWork(step: Step, scope: Scope): Promise<StepResult> {
   if (step.for_each !== undefined) return runForEach(step, step.for_each, scope, runSteps);
   if (step.parallel) return runParallel(step.id, step.parallel, scope, runSteps);
-  if (step.workflow !== undefined) return runSubWorkflow(step, step.workflow, scope, runWorkflow);
+  if (step.workflow !== undefined) return runSubWorkflow(step, step.workflow, scope, runChild);
   return runSimpleStep(step, scope);
 }
 

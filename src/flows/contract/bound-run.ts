@@ -1,0 +1,66 @@
+import type { Effect } from "../../core/effect.ts";
+import { UserError } from "../../core/errors.ts";
+import { channelKey } from "../../core/places.ts";
+import type { Receipt } from "../../core/sending.ts";
+import { effectName, effectTarget, RESULT_KEY } from "../engine/effects.ts";
+import { refuse } from "../policy-record.ts";
+import type { Run, Terms } from "../run.ts";
+import type { Scope } from "../workflow/scope.ts";
+import { declares } from "./allowed-effects.ts";
+import { demandsOf } from "./approval-rule.ts";
+import type { Contract } from "./form.ts";
+
+function targetNames(effect: Effect): string[] {
+  if (effect.kind !== "post" || effect.to.kind !== "chat") return [effectTarget(effect)];
+  const { place, name } = effect.to;
+  return [effectTarget(effect), channelKey(place), ...(name ? [`#${name}`, `${place.platform}:#${name}`] : [])];
+}
+
+/** The same run, held to a contract: its steps are counted, and its effects are checked and confirmed. */
+export function boundRun(contract: Contract, scope: Scope): Run {
+  const { run } = scope;
+  const spent = new Set<string>();
+
+  function spend(key: string): void {
+    const most = contract.budget?.steps ?? Number.POSITIVE_INFINITY;
+    if (spent.add(key).size > most) throw new UserError(`It ran past its contract's budget of ${most} steps.`);
+  }
+
+  function ownTerms(kind: string, names: string[], declared = declares(contract, scope, kind, names)): Terms {
+    const fix = contract.owner ? `Ask ${contract.owner} to list it under effects.` : "List it under effects.";
+    const refusal = declared ? undefined : `Its contract does not allow ${kind}:${names[0]}. ${fix}`;
+    return { refusal, demands: demandsOf(contract, scope) };
+  }
+
+  async function sendAndConfirm(key: string, effect: Effect): Promise<Receipt | null> {
+    const isResult = key === RESULT_KEY;
+    if (!isResult) spend(key);
+    const name = effectName(effect);
+    const { refusal, demands } = ownTerms(
+      name,
+      targetNames(effect),
+      (isResult && declares(contract, scope, "result", [])) || undefined,
+    );
+    if (refusal) await refuse(run, key, { name, target: effectTarget(effect) }, refusal);
+    return run.sendAndConfirm(key, { ...effect, demands: [...(effect.demands ?? []), ...demands] });
+  }
+
+  const bound: Partial<Run> = {
+    sendAndConfirm,
+    send: async (key, effect) => void (await sendAndConfirm(key, effect)),
+    async step(key, options, work) {
+      spend(key);
+      return run.step(key, options, work);
+    },
+    termsFor(kind, target) {
+      const [own, outer] = [ownTerms(kind, [target]), run.termsFor(kind, target)];
+      return { refusal: own.refusal ?? outer.refusal, demands: [...own.demands, ...outer.demands] };
+    },
+  };
+  return new Proxy(run, {
+    get(target, name) {
+      const member: unknown = Reflect.get(Object.hasOwn(bound, name) ? bound : target, name);
+      return typeof member === "function" ? member.bind(target) : member;
+    },
+  });
+}

@@ -1,0 +1,20 @@
+import { SECOND } from "../../core/clock.ts";
+import { DEFAULT_BUDGET_MS } from "../flows.ts";
+import type { FlowFacts } from "../run.ts";
+import { durationMs } from "../workflow/duration.ts";
+import type { Workflow } from "../workflow/form.ts";
+
+export interface Budget {
+  ms: number;
+  /** Why the flow failed, once the time is spent. */
+  spent: string;
+}
+
+/** A contract's timeout replaces the default. Where the run was given its own as well, the shorter holds. */
+export function budgetOf({ budgetMs }: FlowFacts, workflow?: Workflow): Budget {
+  const timeout = workflow?.contract?.timeout;
+  if (timeout !== undefined && (budgetMs === DEFAULT_BUDGET_MS || durationMs(timeout) < budgetMs)) {
+    return { ms: durationMs(timeout), spent: `It ran past its contract's timeout of ${timeout}.` };
+  }
+  return { ms: budgetMs, spent: `It ran past its time budget of ${budgetMs / SECOND} s; raise it with --timeout.` };
+}
