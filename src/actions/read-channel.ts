@@ -9,16 +9,23 @@ export const MOST_MESSAGES_READ = 10_000;
 /** A channel by its place, or by its name as seen from `near`. */
 export type ChannelQuery = { place: Place } | { name: string; near: Place };
 
+export interface UsableChannel extends ChannelInfo {
+  /** Whose readers are the readers of `place`: its channel, or the thread itself when that is private. */
+  audience: Place;
+}
+
 /** The channel, once it is certain that both the bot and the person may use it. */
 export async function usableChannel(
   { platforms }: Services,
   person: PersonId,
   right: "read" | "post",
   query: ChannelQuery,
-): Promise<ChannelInfo> {
+): Promise<UsableChannel> {
   const { platform } = "place" in query ? query.place : query.near;
   const adapter = await platforms.adapter(platform);
-  const channel = await adapter.channel("place" in query ? { id: query.place.channel } : query);
+  const channel = await adapter.channel(
+    "place" in query ? { id: query.place.channel, thread: query.place.thread } : query,
+  );
   const asked = `#${"place" in query ? query.place.channel : query.name}`;
   if (!channel) throw new NotFound(`I cannot find ${asked}; check the name, and invite me to it if it is private.`);
   const place = "place" in query && query.place.thread !== undefined ? query.place : channel.place;
@@ -31,11 +38,11 @@ export async function usableChannel(
       `You are not a member of ${name}, so I cannot ${right === "read" ? "read it" : "post there"} for you; join it first.`,
     );
   }
-  return { ...channel, place };
+  return { ...channel, place, audience: channel.place };
 }
 
 export interface ChannelRead extends History {
-  channel: ChannelInfo;
+  channel: UsableChannel;
 }
 
 /** Reads as the flow's owner, whose right to is checked on every run. A `place` with a thread reads that thread. */
@@ -51,6 +58,6 @@ export async function readChannel(
     const adapter = await services.platforms.adapter(place.platform);
     return { channel, ...(await adapter.history(place, { from, to, limit: MOST_MESSAGES_READ })) };
   });
-  if (read.channel.private) run.readPrivately(read.channel.place);
+  if (read.channel.private) run.readPrivately(read.channel.audience);
   return read;
 }

@@ -13,6 +13,12 @@ export interface PersonInfo {
   tz?: string;
 }
 
+/**
+ * By id, or by name as seen from `near`. With `thread`, the answer's place keeps that thread only when fewer people may
+ * read it than its channel.
+ */
+export type ChannelSearch = { id: string; thread?: string } | { name: string; near?: Place };
+
 export interface ChannelInfo {
   place: Place;
   name: string;
@@ -106,8 +112,8 @@ export interface ChatAdapter {
 
   openDirect(person: PersonId): Promise<Place>;
   person(person: PersonId): Promise<PersonInfo>;
-  /** By id, or by name as seen from `near`. Null when the bot can see no such channel. */
-  channel(query: { id: string } | { name: string; near?: Place }): Promise<ChannelInfo | null>;
+  /** Null when the bot can see no such channel. */
+  channel(query: ChannelSearch): Promise<ChannelInfo | null>;
   /** Asked of the platform each time, never cached. */
   may(person: PersonId, right: "read" | "post", place: Place): Promise<boolean>;
   /** A channel's top-level messages or, when `place` has a thread, that thread. Keeps the newest when over `limit`. */

@@ -3,7 +3,15 @@ import type { Finding } from "../../core/finding.ts";
 import type { Outbound } from "../../core/inbound.ts";
 import { type MessageRef, type PersonId, type Place, platformOf, userIdOf } from "../../core/places.ts";
 import type { LookUp, SendResult } from "../../core/sending.ts";
-import type { AdapterHost, ChannelInfo, ChatAdapter, History, HistoryRange, PersonInfo } from "../adapter.ts";
+import type {
+  AdapterHost,
+  ChannelInfo,
+  ChannelSearch,
+  ChatAdapter,
+  History,
+  HistoryRange,
+  PersonInfo,
+} from "../adapter.ts";
 import { reading, wasRefused } from "../refusal.ts";
 import { type Channel, Channels, placeOf } from "./channels.ts";
 import { DiscordClient } from "./client.ts";
@@ -92,7 +100,7 @@ export class DiscordAdapter implements ChatAdapter {
     return reading(() => this.reader.person(person));
   }
 
-  channel(query: { id: string } | { name: string; near?: Place }): Promise<ChannelInfo | null> {
+  channel(query: ChannelSearch): Promise<ChannelInfo | null> {
     return reading(() => this.reader.channel(query));
   }
 

@@ -1,8 +1,16 @@
 import { type APIMessage, type APIUser, ChannelType, RESTJSONErrorCodes as Code, Routes } from "discord.js";
 import { MINUTE } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
-import { type PersonId, type Place, personId, userIdOf } from "../../core/places.ts";
-import type { AdapterHost, ChannelInfo, History, HistoryMessage, HistoryRange, PersonInfo } from "../adapter.ts";
+import { type PersonId, type Place, personId, topLevel, userIdOf } from "../../core/places.ts";
+import type {
+  AdapterHost,
+  ChannelInfo,
+  ChannelSearch,
+  History,
+  HistoryMessage,
+  HistoryRange,
+  PersonInfo,
+} from "../adapter.ts";
 import { failedWith, wasRefused } from "../refusal.ts";
 import { type Channel, type Channels, idOf, messageLink, placeOf } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
@@ -34,11 +42,13 @@ export class Reader {
     }
   }
 
-  async channel(query: { id: string } | { name: string; near?: Place }): Promise<ChannelInfo | null> {
-    const channel = "id" in query ? await this.channels.fetch(query.id) : await this.called(query.name, query.near);
+  async channel(query: ChannelSearch): Promise<ChannelInfo | null> {
+    const thread = "id" in query && query.thread ? await this.channels.fetch(query.thread) : null;
+    const channel =
+      thread ?? ("id" in query ? await this.channels.fetch(query.id) : await this.called(query.name, query.near));
     if (!channel) return null;
     return {
-      place: placeOf(channel),
+      place: thread && thread.type !== ChannelType.PrivateThread ? topLevel(placeOf(thread)) : placeOf(channel),
       name: channel.name ?? channel.recipients?.[0]?.username ?? channel.id,
       private: !(await this.permissions.isOpen(channel)),
       // A server lists all its channels, but gives the bot only those it may view.

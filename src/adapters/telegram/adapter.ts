@@ -3,7 +3,15 @@ import type { Finding } from "../../core/finding.ts";
 import type { Outbound } from "../../core/inbound.ts";
 import { type MessageRef, type PersonId, type Place, userIdOf } from "../../core/places.ts";
 import type { SendResult } from "../../core/sending.ts";
-import type { AdapterHost, ChannelInfo, ChatAdapter, History, HistoryRange, PersonInfo } from "../adapter.ts";
+import type {
+  AdapterHost,
+  ChannelInfo,
+  ChannelSearch,
+  ChatAdapter,
+  History,
+  HistoryRange,
+  PersonInfo,
+} from "../adapter.ts";
 import { reading } from "../refusal.ts";
 import { check } from "./check.ts";
 import { TelegramClient } from "./client.ts";
@@ -82,10 +90,13 @@ export class TelegramAdapter implements ChatAdapter {
     return { name: (await this.directory.nameOf(userIdOf(person))) ?? person, standing: "stranger" };
   }
 
-  async channel(query: { id: string } | { name: string; near?: Place }): Promise<ChannelInfo | null> {
+  async channel(query: ChannelSearch): Promise<ChannelInfo | null> {
     const place =
       "id" in query ? placeOf({ chat: query.id }) : await this.directory.placeCalled(query.name, query.near);
-    return place && reading(() => this.reader.channel(place));
+    const found = place && (await reading(() => this.reader.channel(place)));
+    if (!found || !("id" in query)) return found;
+    const { chat, topic } = spotOf({ ...found.place, thread: query.thread });
+    return { ...found, name: (topic && (await this.directory.titleOf(placeOf({ chat, topic })))) || found.name };
   }
 
   may(person: PersonId, right: "read" | "post", place: Place): Promise<boolean> {

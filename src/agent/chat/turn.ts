@@ -70,10 +70,10 @@ export class Turn {
 
   /** When the platform will not say, the conversation counts as private. */
   channel(): Promise<{ private: boolean; name?: string }> {
-    const { place, direct } = this.origin;
+    const { top, direct } = this.origin;
     return this.look("channel", async () => {
-      const adapter = await this.services.platforms.adapter(place.platform);
-      const info = direct ? null : await adapter.channel({ id: place.channel }).catch(() => null);
+      const adapter = await this.services.platforms.adapter(top.platform);
+      const info = direct ? null : await adapter.channel({ id: top.channel, thread: top.thread }).catch(() => null);
       return { private: info?.private ?? true, name: info?.name };
     });
   }
