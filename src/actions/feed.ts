@@ -12,6 +12,12 @@ export interface FeedItem {
 export interface Feed {
   title: string | undefined;
   items: FeedItem[];
+  /** The page that holds older items. */
+  next?: string | undefined;
+}
+
+function nextOf(links: { rel?: string; href?: string }[] = []): string | undefined {
+  return links.find(({ rel }) => rel === "next")?.href;
 }
 
 function item(title?: string, url?: string, date?: string, summary?: string): FeedItem {
@@ -23,6 +29,7 @@ function normalised({ format, feed }: ReturnType<typeof parseFeed<string>>): Fee
     case "atom":
       return {
         title: feed.title?.value,
+        next: nextOf(feed.links),
         items: (feed.entries ?? []).map((entry) => {
           const link = entry.links?.find(({ rel }) => rel === undefined || rel === "alternate");
           return item(
@@ -35,6 +42,7 @@ function normalised({ format, feed }: ReturnType<typeof parseFeed<string>>): Fee
       };
     case "json":
       return {
+        next: feed.next_url,
         title: feed.title,
         items: (feed.items ?? []).map((entry) =>
           item(entry.title, entry.url, entry.date_published, entry.summary ?? entry.content_text ?? entry.content_html),
@@ -42,6 +50,7 @@ function normalised({ format, feed }: ReturnType<typeof parseFeed<string>>): Fee
       };
     case "rss":
       return {
+        next: nextOf(feed.atom?.links),
         title: feed.title,
         items: (feed.items ?? []).map((entry) =>
           item(entry.title, entry.link, entry.pubDate ?? entry.dc?.dates?.[0], entry.description),

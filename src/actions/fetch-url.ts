@@ -52,6 +52,12 @@ async function readUpTo(
   return { bytes: Buffer.concat(chunks, Math.min(size, limit)), truncated: size > limit };
 }
 
+/** XML and HTML name their own encoding when the server does not. */
+function declaredCharset(bytes: Uint8Array): string | undefined {
+  const head = String.fromCharCode(...bytes.subarray(0, 1024));
+  return /<(?:\?xml[^>]+encoding|meta[^>]+charset)\s*=\s*["']?([\w-]+)/i.exec(head)?.[1];
+}
+
 /** Any status is a result. It throws `Transient` when there was no answer, and `Forbidden` for a private address. */
 export async function fetchUrl(network: Network, address: string, options: FetchOptions): Promise<Fetched> {
   const url = webAddress(address);
@@ -66,7 +72,10 @@ export async function fetchUrl(network: Network, address: string, options: Fetch
     const body = await readUpTo(response.body, options.maxBytes ?? LARGEST_PAGE_BYTES);
     const { essence: type, params } = new MIMEType(response.headers.get("content-type") || "application/octet-stream");
     const charset = params.get("charset");
-    const text = new TextDecoder(charset ?? "utf-8").decode(body.bytes);
+    // Without `stream`, Node 20 reads windows-1252's quotes and euro sign as controls.
+    const text = new TextDecoder(charset ?? declaredCharset(body.bytes) ?? "utf-8").decode(body.bytes, {
+      stream: true,
+    });
     return {
       url: response.url,
       status: response.status,

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { UserError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Backend } from "./backend.ts";
+import { accounts } from "./migrations/0001-accounts.ts";
 import { agent } from "./migrations/0001-agent.ts";
 import { flows } from "./migrations/0001-flows.ts";
 import { initial } from "./migrations/0001-initial.ts";
@@ -10,7 +11,7 @@ import { scheduler } from "./migrations/0001-scheduler.ts";
 import type { Db } from "./tables.ts";
 
 /** Each entry is one stored format: the scripts that lead to it from the one before. Never edit a released one. */
-const MIGRATIONS: string[][] = [[initial, flows, promotion, agent, scheduler]];
+const MIGRATIONS: string[][] = [[initial, flows, promotion, agent, scheduler, accounts]];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 

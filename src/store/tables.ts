@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import type { PersonId } from "../core/places.ts";
+import type { AccountTables } from "./account-tables.ts";
 import type { AgentTables } from "./agent-tables.ts";
 import type { FlowTables } from "./flow-tables.ts";
 import type { PromotionTables } from "./promotion-tables.ts";
@@ -270,7 +271,7 @@ export interface SeenMessageRow {
   message: JsonText;
 }
 
-export interface Tables extends FlowTables, AgentTables, PromotionTables {
+export interface Tables extends AccountTables, FlowTables, AgentTables, PromotionTables {
   settings: { key: string; value: string };
   blobs: { hash: string; content: string; used_at: Instant };
   saved_state: { key: string; value: JsonText; updated_at: Instant };

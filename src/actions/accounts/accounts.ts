@@ -1,0 +1,121 @@
+import type { Access } from "../../core/access.ts";
+import { NotFound, UserError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { say } from "../../core/message.ts";
+import { OPERATOR, type PersonId } from "../../core/places.ts";
+import { protectSecret } from "../../core/secrets.ts";
+import { foldName } from "../../core/text.ts";
+import { notify } from "../../delivery/notices.ts";
+import type { AccountRow } from "../../store/account-tables.ts";
+import { audit } from "../../store/audit.ts";
+import type { Tx } from "../../store/store.ts";
+import type { AutomationRow, Db } from "../../store/tables.ts";
+
+export type AccountKind = AccountRow["kind"];
+
+export interface NewAccount {
+  owner: PersonId;
+  name: string;
+  kind: AccountKind;
+  settings: JsonObject;
+  secret: string;
+}
+
+/** An account that has not been revoked. It must never be a step's result. */
+export type OpenAccount = AccountRow & { secret: string };
+
+function howToAdd({ owner, name, kind }: Pick<AccountRow, "owner" | "name" | "kind">): string {
+  return `reprise accounts add ${kind} --name ${name}${owner === OPERATOR ? "" : ` --owner ${owner}`}`;
+}
+
+export function accountNamed(db: Db, owner: PersonId, name: string): Promise<AccountRow | undefined> {
+  const accounts = db.selectFrom("accounts").selectAll();
+  return accounts.where("owner", "=", owner).where("name", "=", foldName(name)).executeTakeFirst();
+}
+
+/** Adding a revoked account again restores it, and its automations go on. */
+export async function addAccount(tx: Tx, { settings, ...account }: NewAccount): Promise<AccountRow> {
+  const name = foldName(account.name);
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,39}$/u.test(name) || name === "none") {
+    throw new UserError(`"${account.name}" cannot name an account. Use one word of up to 40 letters, such as work.`);
+  }
+  const old = await accountNamed(tx.db, account.owner, name);
+  if (old && old.revoked_at === null) {
+    throw new UserError(`${account.owner} already has an account "${name}". Revoke it first, or pick another --name.`);
+  }
+  // The id is new, so that nothing approved for the old credential is sent with this one.
+  const id = newId("k");
+  const row = { ...account, id, name, settings: JSON.stringify(settings), created_at: tx.now, revoked_at: null };
+  if (old) {
+    await tx.db.deleteFrom("accounts").where("id", "=", old.id).execute();
+    await tx.db.updateTable("account_uses").set({ account_id: id }).where("account_id", "=", old.id).execute();
+  }
+  await tx.db.insertInto("accounts").values(row).execute();
+  await audit(tx, { actor: OPERATOR, event: "account.added", subject: id, details: { owner: row.owner, name } });
+  return row;
+}
+
+function opened(account: AccountRow): OpenAccount {
+  const { secret, kind, name } = account;
+  if (secret === null) {
+    throw new UserError(`The ${kind} account "${name}" was revoked. To restore it, run: ${howToAdd(account)}`);
+  }
+  // A calendar file's path opens nothing, and an error has to be able to name it.
+  if (kind === "mail" || URL.canParse(secret)) protectSecret(secret);
+  return { ...account, secret };
+}
+
+/** Names are looked up among the owner's accounts only, so no name can lead to someone else's. */
+export async function openAccount(db: Db, owner: PersonId, name: string, kind: AccountKind): Promise<OpenAccount> {
+  const account = await accountNamed(db, owner, name);
+  if (account?.kind === kind) return opened(account);
+  throw new NotFound(`${owner} has no ${kind} account "${name}". To add it, run: ${howToAdd({ owner, name, kind })}`);
+}
+
+/** For a delivery, which names the very credential that it was approved for. */
+export async function openAccountById(db: Db, id: string, owner: PersonId | null): Promise<OpenAccount> {
+  const account = await db.selectFrom("accounts").selectAll().where("id", "=", id).executeTakeFirst();
+  if (account?.owner !== owner) throw new UserError("The account that this was approved for has been revoked.");
+  return opened(account);
+}
+
+export async function recordUse(tx: Tx, accountId: string, automationId: string): Promise<void> {
+  await tx.insertMany("account_uses", [{ account_id: accountId, automation_id: automationId }]);
+}
+
+export function automationsUsing(db: Db, account: AccountRow): Promise<Pick<AutomationRow, "id" | "name">[]> {
+  return db
+    .selectFrom("automations")
+    .innerJoin("account_uses", "account_uses.automation_id", "automations.id")
+    .select(["automations.id", "automations.name"])
+    .where("account_id", "=", account.id)
+    .where("owner", "=", account.owner)
+    .where("ended_at", "is", null)
+    .orderBy("automations.id")
+    .execute();
+}
+
+/** Erases the secret, and gives the names of the automations that were told. */
+export async function revokeAccount(tx: Tx, access: Access, account: AccountRow, by: PersonId): Promise<string[]> {
+  const { id, owner, kind, name } = account;
+  const { numUpdatedRows } = await tx.db
+    .updateTable("accounts")
+    .set({ secret: null, revoked_at: tx.now })
+    .where("id", "=", id)
+    .where("revoked_at", "is", null)
+    .executeTakeFirst();
+  if (Number(numUpdatedRows) === 0) throw new UserError(`The account "${name}" is already revoked.`);
+  await audit(tx, { actor: by, event: "account.revoked", subject: id });
+  const automations = await automationsUsing(tx.db, account);
+  for (const automation of automations) {
+    const message = say(
+      `Your ${kind} account "${name}" was revoked, so `,
+      { bold: automation.name },
+      " can no longer use it. Your other accounts are not affected. To restore it, the operator runs ",
+      { code: howToAdd(account) },
+    );
+    await notify(tx, access, { owner, subject: automation.id, message, place: null });
+  }
+  return automations.map((automation) => automation.name);
+}

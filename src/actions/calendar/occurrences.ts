@@ -1,0 +1,174 @@
+import ICAL from "ical.js";
+import { DAY, SECOND } from "../../core/clock.ts";
+import { messageOf, UserError } from "../../core/errors.ts";
+import { oneLine } from "../sources/report.ts";
+import { encodingGaps, type SourceText } from "../sources/source.ts";
+import { ruleWalls } from "./recurrence.ts";
+import { dayOfWall, instantOfMoment, type Moment, momentOf } from "./times.ts";
+
+// A clock reading and its instant are never further apart than this.
+const ZONE_SLACK_MS = DAY;
+
+export interface Occurrence {
+  title: string;
+  location: string;
+  allDay: boolean;
+  start: number;
+  end: number;
+}
+
+export interface Window {
+  from: number;
+  to: number;
+  /** The zone of all-day events and of times that name none. */
+  tz: string;
+}
+
+interface Entry {
+  component: ICAL.Component;
+  start: Moment;
+  /** The occurrence of the series that this one replaces, and whether it replaces the later ones too. */
+  replaces: Moment | undefined;
+  onwards: boolean;
+}
+
+const textOf = (component: ICAL.Component, name: string): string => String(component.getFirstPropertyValue(name) ?? "");
+const titleOf = (component: ICAL.Component): string => oneLine(textOf(component, "summary"), 120) || "Untitled";
+const isCancelled = ({ component }: Entry): boolean => textOf(component, "status").trim().toUpperCase() === "CANCELLED";
+
+function momentsOf(component: ICAL.Component, name: string, tz: string): (Moment & { lasts?: number })[] {
+  return component.getAllProperties(name).flatMap((property) => {
+    const tzid = property.getParameter("tzid");
+    return property
+      .getValues()
+      .map((value: ICAL.Time | ICAL.Period) =>
+        value instanceof ICAL.Period
+          ? { ...momentOf(value.start, tzid, tz), lasts: value.getDuration().toSeconds() * SECOND }
+          : momentOf(value, tzid, tz),
+      );
+  });
+}
+
+function entryOf(component: ICAL.Component, tz: string): Entry {
+  const [replaces] = momentsOf(component, "recurrence-id", tz);
+  const [start = replaces] = momentsOf(component, "dtstart", tz);
+  if (!start) throw new Error("it has no start");
+  const range = component.getFirstProperty("recurrence-id")?.getParameter("range");
+  return { component, start, replaces, onwards: String(range).toUpperCase() === "THISANDFUTURE" };
+}
+
+/** Days are counted on the clock, so a day on which the clocks change is still one day. */
+function lengthOf({ component, start }: Entry, tz: string): { days: number; ms: number } {
+  const [end] = momentsOf(component, "dtend", tz);
+  const duration = component.getFirstPropertyValue("duration");
+  if (end && start.dateOnly) return { days: Math.max(1, dayOfWall(end.wall) - dayOfWall(start.wall)), ms: 0 };
+  if (end) return { days: 0, ms: Math.max(0, instantOfMoment(end) - instantOfMoment(start)) };
+  if (!(duration instanceof ICAL.Duration) || duration.isNegative) return { days: start.dateOnly ? 1 : 0, ms: 0 };
+  const days = duration.weeks * 7 + duration.days;
+  return { days, ms: duration.toSeconds() * SECOND - days * DAY };
+}
+
+function occurrenceAt(entry: Entry, at: Moment & { lasts?: number }, tz: string): Occurrence[] {
+  if (isCancelled(entry)) return [];
+  const { days, ms } = at.lasts === undefined ? lengthOf(entry, tz) : { days: 0, ms: at.lasts };
+  const title = titleOf(entry.component);
+  const location = oneLine(textOf(entry.component, "location"), 120);
+  return [
+    { title, location, allDay: at.dateOnly, start: instantOfMoment(at), end: at.instant(at.wall + days * DAY) + ms },
+  ];
+}
+
+function sameOccurrence(a: Moment, b: Moment): boolean {
+  if (a.dateOnly || b.dateOnly) return dayOfWall(a.wall) === dayOfWall(b.wall);
+  return Math.abs(a.wall - b.wall) <= 2 * ZONE_SLACK_MS && instantOfMoment(a) === instantOfMoment(b);
+}
+
+/** How far an exception moves its occurrence, on the series' own clock. */
+function shiftOf({ start, replaces = start }: Entry, series: Moment): number {
+  const onSeriesClock = (moment: Moment): number => instantOfMoment(moment) + moment.wall - series.instant(moment.wall);
+  return onSeriesClock(start) - onSeriesClock(replaces);
+}
+
+function seriesOccurrences(master: Entry, exceptions: Entry[], { from, to, tz }: Window): Occurrence[] {
+  const { component, start } = master;
+  const replacedAt = (entry: Entry): number => instantOfMoment(entry.replaces ?? entry.start);
+  const ranges = exceptions.filter(({ onwards }) => onwards).sort((a, b) => replacedAt(a) - replacedAt(b));
+  const reach = [master, ...ranges].map((entry) => {
+    const { days, ms } = lengthOf(entry, tz);
+    return days * DAY + ms + Math.abs(shiftOf(entry, start));
+  });
+  const margin = Math.max(...reach) + ZONE_SLACK_MS;
+  const walls = component
+    .getAllProperties("rrule")
+    .flatMap((rule) => ruleWalls(rule.getFirstValue() as ICAL.Recur, start, from - margin, to + margin));
+  const starts = [
+    ...[...new Set([start.wall, ...walls])].map((wall) => ({ ...start, wall })),
+    ...momentsOf(component, "rdate", tz),
+  ];
+  const gone = [...momentsOf(component, "exdate", tz), ...exceptions.flatMap(({ replaces }) => replaces ?? [])];
+  return starts
+    .filter((at) => !gone.some((other) => sameOccurrence(at, other)))
+    .flatMap((at) => {
+      const range = ranges.findLast((entry) => replacedAt(entry) <= instantOfMoment(at));
+      return range
+        ? occurrenceAt(range, { ...at, wall: at.wall + shiftOf(range, start) }, tz)
+        : occurrenceAt(master, at, tz);
+    });
+}
+
+/** The components that share one UID. Of two versions of the same thing, the higher SEQUENCE holds. */
+function eventOccurrences(components: ICAL.Component[], window: Window): Occurrence[] {
+  const entries = components
+    .toSorted((a, b) => Number(textOf(a, "sequence")) - Number(textOf(b, "sequence")))
+    .map((component) => entryOf(component, window.tz));
+  const latest = [
+    ...new Map(entries.map((entry) => [entry.replaces && instantOfMoment(entry.replaces), entry])).values(),
+  ];
+  const master = latest.find(({ replaces }) => !replaces);
+  if (master && isCancelled(master)) return [];
+  const exceptions = latest.filter(({ replaces }) => replaces);
+  return [
+    ...(master ? seriesOccurrences(master, exceptions, window) : []),
+    ...exceptions.flatMap((entry) => occurrenceAt(entry, entry.start, window.tz)),
+  ];
+}
+
+function eventsIn({ name, text }: SourceText): ICAL.Component[][] {
+  const fix = "Use the calendar's iCalendar (.ics) export or address.";
+  if (!/^\s*BEGIN:VCALENDAR/i.test(text)) throw new UserError(`${name} is not a calendar. ${fix}`);
+  // A space at the end of a line is part of the value only where the next line continues it.
+  const lines = text.replace(/\r\n?/g, "\n").trim().split("\n");
+  const tidy = lines.map((line, index) => (/^[ \t]+\S/.test(lines[index + 1] ?? "") ? line : line.trimEnd()));
+  let roots: unknown[];
+  try {
+    roots = ICAL.parse(tidy.filter(Boolean).join("\n"));
+  } catch (error) {
+    throw new UserError(`${name} is damaged or cut short (${oneLine(messageOf(error))}). ${fix}`);
+  }
+  const byUid = new Map<unknown, ICAL.Component[]>();
+  for (const root of typeof roots[0] === "string" ? [roots] : roots) {
+    for (const event of new ICAL.Component(root as unknown[]).getAllSubcomponents("vevent")) {
+      const uid = textOf(event, "uid") || event;
+      byUid.set(uid, [...(byUid.get(uid) ?? []), event]);
+    }
+  }
+  return [...byUid.values()];
+}
+
+/** Whatever overlaps the window, all-day events first. An event that cannot be worked out is named in `gaps`. */
+export function occurrencesIn(source: SourceText, window: Window): { occurrences: Occurrence[]; gaps: string[] } {
+  const gaps = encodingGaps(source);
+  const events = eventsIn(source);
+  if (events.length === 0) gaps.push("The calendar holds no events on any day. Check that it is the right one.");
+  const all = events.flatMap((components) => {
+    try {
+      return eventOccurrences(components, window);
+    } catch (error) {
+      gaps.push(`"${components.map(titleOf)[0]}" was left out: ${oneLine(messageOf(error))}.`);
+      return [];
+    }
+  });
+  const inside = all.filter(({ start, end }) => start < window.to && (end > window.from || start >= window.from));
+  const distinct = [...new Map(inside.map((one) => [JSON.stringify(one), one])).values()];
+  return { occurrences: distinct.sort((a, b) => Number(b.allDay) - Number(a.allDay) || a.start - b.start), gaps };
+}

@@ -1,0 +1,108 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { Forbidden, messageOf, Transient, UserError } from "../../core/errors.ts";
+import { say, text } from "../../core/message.ts";
+import type { SendResult } from "../../core/sending.ts";
+import { LEASE_LOST, type Transport } from "../../delivery/transport.ts";
+import { type Action, defineAction } from "../../flows/action.ts";
+import type { Services } from "../../flows/services.ts";
+import { externalTransport } from "../external.ts";
+import { oneLine } from "../sources/report.ts";
+import { operatorWrote } from "../sources/source.ts";
+import { type Change, changeBlocks, changeSchema } from "./change.ts";
+import { branchName, Git, withScratchRepository } from "./git.ts";
+
+type Push = Pick<Change, "repository" | "base" | "baseCommit" | "commit" | "pack"> & { branch: string };
+
+const refused = (reason: string): SendResult => ({ kind: "permanent", reason, blame: "target" });
+
+async function unpack(git: Git, folder: string, { pack, baseCommit }: Push): Promise<void> {
+  const packs = join(folder, "git", "objects", "pack");
+  await mkdir(packs, { recursive: true });
+  await writeFile(join(packs, "pack-change.pack"), Buffer.from(pack, "base64"));
+  await git.run(["index-pack", join(packs, "pack-change.pack")]);
+  await writeFile(join(folder, "git", "shallow"), `${baseCommit}\n`);
+}
+
+async function push(git: Git, { repository, commit, branch }: Push, sent: SendResult): Promise<SendResult> {
+  try {
+    const flags = ["--porcelain", "--no-thin", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+    const { code, stdout, stderr } = await git.attempt([
+      "push",
+      ...flags,
+      "--",
+      repository,
+      `${commit}:refs/heads/${branch}`,
+    ]);
+    if (code === 0) return sent;
+    const verdict = /^!\t\S+\t(\[(?:remote )?rejected\].*)$/m.exec(stdout)?.[1];
+    const remarks = oneLine([...stderr.matchAll(/^remote: (.*)$/gm)].map(([, line]) => line).join(" "), 500);
+    if (verdict) return refused(`The push was rejected: ${verdict} ${remarks}`.trim());
+    const said = oneLine(stderr, 500);
+    if (/denied|Authentication failed|could not read Username|error: 40[13]/i.test(stderr)) {
+      return { kind: "permanent", reason: `The push was rejected: ${said}`, blame: "credentials" };
+    }
+    return { kind: "unknown", reason: `The push broke off (${said}).` };
+  } catch (error) {
+    return { kind: "unknown", reason: `The push got no answer (${messageOf(error)}).` };
+  }
+}
+
+export function gitTransport({ config }: Services): Transport {
+  return externalTransport<Push>({
+    name: "git",
+    send: ({ payload, delivery, signal }, mayStillSend) =>
+      withScratchRepository(config.home, signal, async (git, folder) => {
+        const { repository, base, baseCommit, branch, commit } = payload;
+        const sent: SendResult = { kind: "sent", receipt: { target: delivery.target, reference: commit } };
+        await unpack(git, folder, payload);
+        const [baseNow, tip] = await git.tips(repository, [base, branch]);
+        if (tip === commit) return sent;
+        if (baseNow !== baseCommit) {
+          const now = baseNow ? `moved from ${baseCommit.slice(0, 12)} to ${baseNow.slice(0, 12)}` : "been deleted";
+          return refused(`${base} has ${now}, so the approval is void and nothing was pushed. Run it again.`);
+        }
+        if (tip !== undefined)
+          return refused(`${branch} already exists with other work, and Reprise never forces a push.`);
+        return mayStillSend() ? push(git, payload, sent) : LEASE_LOST;
+      }),
+    // Pushing one commit to one branch twice is the same as doing it once.
+    async lookUp({ payload: { repository, branch, commit }, delivery, signal }) {
+      const [tip] = await new Git(config.home, signal).tips(repository, [branch]);
+      return tip === commit
+        ? { kind: "found", receipt: { target: delivery.target, reference: commit } }
+        : { kind: "absent" };
+    },
+  });
+}
+
+export const gitPushAction: Action = defineAction({
+  name: "git.push",
+  summary: "Pushes what git.change made to a new branch, after approval, unless the base has moved. It never forces.",
+  input: z.object({ change: changeSchema, prefix: branchName.default("reprise/change") }),
+  mode: "composite",
+  async perform({ run, key, input: { change, prefix }, cwd, signal }) {
+    if (!operatorWrote(run.flow)) throw new Forbidden("Only the operator can name a repository to push to.");
+    if (!change.passed) throw new UserError("The tests failed on this change, so it is not pushed.");
+    const { repository, base, baseCommit, commit, pack } = change;
+    const branch = `${prefix}-${commit.slice(0, 8)}`;
+    const pushed = await run.step(`${key}/look`, { label: `look for ${branch}`, repeatable: true }, async () => {
+      const tips = await new Git(cwd, signal).tips(repository, [branch]).catch((error: unknown) => {
+        throw new Transient(messageOf(error));
+      });
+      return tips[0] !== undefined;
+    });
+    if (pushed) return { halt: `This change has already been pushed, as ${branch}.` };
+
+    const payload: Push = { repository, base, baseCommit, commit, pack, branch };
+    const heading = text("Push ", { code: commit.slice(0, 12) }, " as the new branch ", { code: branch });
+    const shown = { blocks: [heading, ...changeBlocks(change, run.flow.id)] };
+    const effect = { transport: "git", to: `${repository}#${branch}`, payload, shown };
+    if (!(await run.sendAndConfirm(`${key}/push`, { kind: "external", alwaysAsk: true, ...effect }))) return {};
+    return {
+      json: { repository, branch, commit },
+      message: say("Pushed ", { code: branch }, ` to ${repository}. It is not merged into ${base}.`),
+    };
+  },
+});

@@ -1,0 +1,133 @@
+import { isIP } from "node:net";
+import type { ImapFlow } from "imapflow";
+import { z } from "zod";
+import { SECOND } from "../../core/clock.ts";
+import { messageOf, Transient, UserError } from "../../core/errors.ts";
+import type { OpenAccount } from "../accounts/accounts.ts";
+
+const QUIET_LIMIT_MS = 30 * SECOND;
+const PORTS: Record<string, number> = { "imaps:": 993, "imap:": 143, "smtps:": 465, "smtp:": 587 };
+
+/** Loose enough for internal and non-Latin domains, and with nothing that could start a second address or header. */
+export const mailAddress = z
+  .string()
+  .trim()
+  .regex(/^[^\s\p{C}@<>(),;:"\\]+@[^\s\p{C}@<>(),;:"\\]+$/u, "must be one address, such as ana@example.com");
+
+function serverUrl(protocol: "imap" | "smtp"): z.ZodType<string> {
+  const fix = `must be a server such as ${protocol}s://${protocol}.example.com, with no user name or password in it`;
+  return z
+    .string()
+    .trim()
+    .transform((given) => {
+      if (given.includes("://")) return given;
+      return `${protocol}${/:(25|143|587)$/.test(given) ? "" : "s"}://${given}`;
+    })
+    .refine((given) => {
+      const url = URL.parse(given);
+      return url?.protocol.replace(/s?:$/, "") === protocol && url.hostname !== "" && !url.username && !url.password;
+    }, fix);
+}
+
+export const mailSettings = z.object({
+  address: mailAddress,
+  user: z.string().min(1),
+  imap: serverUrl("imap"),
+  /** Without it the account can only be read. */
+  smtp: serverUrl("smtp").nullable(),
+});
+
+export function settingsOf(account: OpenAccount): z.infer<typeof mailSettings> {
+  return mailSettings.parse(JSON.parse(account.settings));
+}
+
+export interface Server {
+  host: string;
+  port: number;
+  secure: boolean;
+  /** STARTTLS is required, except on this machine, where the password crosses no network. */
+  upgrade: boolean;
+}
+
+export function serverOf(address: string): Server {
+  const url = new URL(address);
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const secure = url.protocol.endsWith("s:");
+  const local = host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
+  return { host, port: Number(url.port || PORTS[url.protocol]), secure, upgrade: !secure && !local };
+}
+
+/** Logs in, does the work and hangs up. It throws `Transient` when the server could not be reached. */
+export async function withMailbox<T>(
+  account: OpenAccount,
+  signal: AbortSignal,
+  work: (client: ImapFlow) => Promise<T>,
+): Promise<T> {
+  const { imap, user } = settingsOf(account);
+  const { upgrade, ...server } = serverOf(imap);
+  const { ImapFlow } = await import("imapflow");
+  const client = new ImapFlow({
+    ...server,
+    doSTARTTLS: upgrade,
+    auth: { user, pass: account.secret },
+    logger: false,
+    disableAutoIdle: true,
+    connectionTimeout: QUIET_LIMIT_MS,
+    socketTimeout: QUIET_LIMIT_MS,
+  });
+  // The command that was under way fails with the same error.
+  client.on("error", () => {});
+  const hangUp = (): void => client.close();
+  signal.addEventListener("abort", hangUp);
+  try {
+    signal.throwIfAborted();
+    await client.connect();
+    return await work(client);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw mailboxError(error, account, server.host);
+  } finally {
+    signal.removeEventListener("abort", hangUp);
+    hangUp();
+  }
+}
+
+function mailboxError(error: unknown, account: OpenAccount, host: string): Error {
+  if (error instanceof UserError) return error;
+  const failure = error as {
+    authenticationFailed?: true;
+    mailboxMissing?: true;
+    serverResponseCode?: string;
+    responseText?: string;
+  };
+  if (failure.authenticationFailed && failure.serverResponseCode !== "UNAVAILABLE") {
+    return new UserError(`${host} refused the password of the account "${account.name}". Revoke it and add it again.`);
+  }
+  const said = failure.responseText ?? messageOf(error);
+  if (failure.mailboxMissing) return new UserError(`${host} has no such folder (${said}). Check its name.`);
+  return new Transient(`The mailbox at ${host} could not be read (${said}).`);
+}
+
+/** A search that fails must not read as one that found nothing. */
+export async function searchUids(client: ImapFlow, query: Parameters<ImapFlow["search"]>[0]): Promise<number[]> {
+  const uids = await client.search(query, { uid: true });
+  if (!Array.isArray(uids)) throw new Error("the search failed");
+  return uids;
+}
+
+export async function specialFolder(client: ImapFlow, use: "\\Sent" | "\\Trash"): Promise<string | undefined> {
+  return (await client.list()).find((folder) => folder.specialUse === use)?.path;
+}
+
+/** Opens the folder. A header search matches parts of values, so each hit is compared in full. */
+export async function uidsOfMessage(
+  client: ImapFlow,
+  folder: string,
+  messageId: string,
+  readOnly = true,
+): Promise<number[]> {
+  await client.mailboxOpen(folder, { readOnly });
+  const uids = await searchUids(client, { header: { "message-id": messageId } });
+  const hits = uids.length === 0 ? [] : await client.fetchAll(uids, { envelope: true }, { uid: true });
+  return hits.filter((hit) => hit.envelope?.messageId === messageId).map((hit) => hit.uid);
+}

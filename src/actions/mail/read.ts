@@ -1,0 +1,108 @@
+import type { FetchMessageObject, ImapFlow } from "imapflow";
+import { z } from "zod";
+import { DAY, iso } from "../../core/clock.ts";
+import { hashOf } from "../../core/json.ts";
+import { plural } from "../../core/text.ts";
+import { type Action, defineAction } from "../../flows/action.ts";
+import type { Services } from "../../flows/services.ts";
+import { withAccount } from "../accounts/use-account.ts";
+import { handledAmong, memoryOf, takeNew } from "../sources/handled.ts";
+import { wordList } from "../sources/report.ts";
+import { searchUids, withMailbox } from "./mailbox.ts";
+import { type MailBatch, parseMessage, passes, SENDER_RULE } from "./message.ts";
+
+const MOST_ENVELOPES = 5000;
+const ENVELOPES_PER_FETCH = 500;
+const LARGEST_MESSAGE_BYTES = 512 * 1024;
+
+const input = z.object({
+  account: z.string(),
+  senders: wordList().pipe(
+    z
+      .array(z.string().regex(SENDER_RULE, "must be an address, a domain, *.domain or *"))
+      .refine((rules) => rules.some((rule) => !rule.startsWith("!")), "must admit someone; * admits everyone"),
+  ),
+  folder: z.string().default("INBOX"),
+  days: z.coerce.number().int().min(1).max(90).default(7),
+  limit: z.coerce.number().int().min(1).max(200).default(25),
+  /** Gives each message to one run only. */
+  once: z.boolean().default(false),
+  unanswered: z.boolean().default(false),
+});
+
+type Input = z.infer<typeof input>;
+
+/** UIDs change with UIDVALIDITY, and a sender picks the Message-ID, so neither alone can tell messages apart. */
+function listed({ uid, envelope, size = 0, internalDate }: FetchMessageObject) {
+  const from = envelope?.from?.[0]?.address ?? "";
+  const key = hashOf([envelope?.messageId ?? size, from.toLowerCase(), envelope?.date, envelope?.subject]);
+  return {
+    uid,
+    key,
+    from,
+    receivedAt: iso(new Date(internalDate ?? 0).getTime()),
+    partial: size > LARGEST_MESSAGE_BYTES,
+  };
+}
+
+async function readFolder(
+  client: ImapFlow,
+  { folder, days, unanswered, senders, limit, once }: Input,
+  now: number,
+  handled: (keys: string[]) => Promise<Set<string>>,
+): Promise<MailBatch> {
+  await client.mailboxOpen(folder, { readOnly: true });
+  const since = new Date(now - days * DAY);
+  const all = await searchUids(client, { since, deleted: false, ...(unanswered ? { answered: false } : {}) });
+  const uids = all.slice(-MOST_ENVELOPES);
+  const gaps =
+    all.length > uids.length ? [`Only the newest ${uids.length} of ${all.length} messages were looked at.`] : [];
+
+  const admitted = new Map<string, ReturnType<typeof listed>>();
+  for (let start = 0; start < uids.length; start += ENVELOPES_PER_FETCH) {
+    const range = uids.slice(start, start + ENVELOPES_PER_FETCH);
+    const page = await client.fetchAll(range, { envelope: true, size: true, internalDate: true }, { uid: true });
+    for (const entry of page.map(listed)) if (passes(senders, entry.from)) admitted.set(entry.key, entry);
+  }
+  const done = once ? await handled([...admitted.keys()]) : new Set();
+  const waiting = [...admitted.values()].filter(({ key }) => !done.has(key));
+  const rest = waiting.length - limit;
+  if (rest > 0)
+    gaps.push(
+      once
+        ? `${plural(rest, "more message")} will be in the next run.`
+        : `${plural(rest, "older message")} went unread.`,
+    );
+
+  const messages: MailBatch["messages"] = [];
+  for (const { uid, ...entry } of once ? waiting.slice(0, limit) : waiting.slice(-limit)) {
+    const found = await client.fetchOne(String(uid), { source: { maxLength: LARGEST_MESSAGE_BYTES } }, { uid: true });
+    const source = found ? found.source : undefined;
+    const message = source && (await parseMessage({ ...entry, source }, senders).catch(() => undefined));
+    if (message) messages.push(message);
+    else gaps.push(`A message from ${entry.from} could not be read.`);
+  }
+  return { messages, gaps };
+}
+
+export function mailReadAction({ store }: Services): Action {
+  return defineAction({
+    name: "mail.read",
+    summary: "Reads recent mail from the senders that the rules admit, over IMAP, and marks nothing as read.",
+    input,
+    mode: "composite",
+    async perform({ run, key, input, signal }) {
+      const memory = memoryOf(run.flow, `mail/${input.account}`);
+      const batch = await withAccount(
+        store,
+        { run, key, label: "mail.read", name: input.account, kind: "mail" },
+        (account) =>
+          withMailbox(account, signal, (client) =>
+            readFolder(client, input, store.clock.now(), (keys) => handledAmong(store.db, memory, keys)),
+          ),
+      );
+      const messages = input.once ? await takeNew(run, `${key}/new`, memory, batch.messages) : batch.messages;
+      return { json: { messages, gaps: batch.gaps } };
+    },
+  });
+}

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { messageOf, Transient, UserError } from "../../core/errors.ts";
+import { hashOf } from "../../core/json.ts";
+import { code, say } from "../../core/message.ts";
+import type { Transport } from "../../delivery/transport.ts";
+import { type Action, type ActionCall, defineAction, type StepOutput } from "../../flows/action.ts";
+import type { Services } from "../../flows/services.ts";
+import type { Store } from "../../store/store.ts";
+import { type OpenAccount, openAccountById } from "../accounts/accounts.ts";
+import { withAccount } from "../accounts/use-account.ts";
+import { externalTransport } from "../external.ts";
+import { wordList } from "../sources/report.ts";
+import { mailAddress, settingsOf, specialFolder, uidsOfMessage, withMailbox } from "./mailbox.ts";
+import { messageId } from "./message.ts";
+import { composeLetter, type Letter, letterTarget, sendLetter } from "./smtp.ts";
+
+export const letterInput = z.object({
+  account: z.string(),
+  to: wordList().pipe(z.array(mailAddress).min(1).max(50)),
+  subject: z
+    .string()
+    .max(250)
+    .regex(/^\P{Cc}*$/u, "must be one line"),
+});
+
+type Draft = Pick<Letter, "to" | "subject" | "text" | "inReplyTo" | "references" | "invitation">;
+type Call = Pick<ActionCall<{ account: string }>, "run" | "key" | "input" | "signal">;
+
+/** Keeps a copy in Sent unless the server did, and flags what it answers, as a mail program would. */
+function fileCopy(account: OpenAccount, letter: Letter, signal: AbortSignal): Promise<void> {
+  return withMailbox(account, signal, async (client) => {
+    const sent = await specialFolder(client, "\\Sent");
+    if (sent && (await uidsOfMessage(client, sent, letter.messageId)).length === 0) {
+      await client.append(sent, await composeLetter(letter), ["\\Seen"]);
+    }
+    const answered = letter.inReplyTo === null ? [] : await uidsOfMessage(client, "INBOX", letter.inReplyTo, false);
+    if (answered.length > 0) await client.messageFlagsAdd(answered, ["\\Answered"], { uid: true });
+  });
+}
+
+/** Waits for approval of this very mail, and then for the server's word. `draft` gets the sender and the Message-ID. */
+export async function sendMail(
+  store: Store,
+  { run, key, input, signal }: Call,
+  draft: (sender: Pick<Letter, "from" | "messageId">) => Draft,
+): Promise<StepOutput> {
+  const use = { run, key: `${key}/account`, label: "find the sender", name: input.account, kind: "mail" } as const;
+  const { accountId, from } = await withAccount(store, use, async (account) => {
+    const { address, smtp } = settingsOf(account);
+    if (smtp === null) throw new UserError(`The account "${account.name}" cannot send. Add it again with --smtp.`);
+    return { accountId: account.id, from: address };
+  });
+  const domain = /@([\w.-]+)$/.exec(from)?.[1] ?? "reprise.invalid";
+  const sender = { from, messageId: `<${hashOf([run.flow.id, key]).slice(0, 32)}@${domain}>` };
+  const letter: Letter = { accountId, ...sender, ...draft(sender) };
+  const to = letter.to.join(", ");
+  const heading = [`From: ${from}`, `To: ${to}`, `Subject: ${letter.subject}`].join("\n");
+  const shown = { blocks: [code(heading), code(letter.text), ...(letter.invitation ? [code(letter.invitation)] : [])] };
+  const editable = letter.invitation ? {} : { editableField: "text" };
+  const effect = { transport: "mail", to: letterTarget(letter.to), payload: letter, shown, ...editable };
+  if (!(await run.sendAndConfirm(`${key}/send`, { kind: "external", alwaysAsk: true, ...effect }))) return {};
+
+  // The mail has gone, so trouble here must not make the flow look as if it had not.
+  const trouble = await run.step(`${key}/copy`, { label: "keep a copy in Sent", repeatable: true }, async () => {
+    try {
+      await fileCopy(await openAccountById(store.db, accountId, run.flow.owner), letter, signal);
+      return "";
+    } catch (error) {
+      if (error instanceof UserError || error instanceof Transient) return ` No copy was kept: ${messageOf(error)}`;
+      throw error;
+    }
+  });
+  return {
+    json: { to: letter.to, messageId: letter.messageId },
+    message: say(`Sent "${letter.subject}" to ${to}, as `, { code: letter.messageId }, `.${trouble}`),
+  };
+}
+
+export function mailSendAction({ store }: Services): Action {
+  return defineAction({
+    name: "mail.send",
+    summary: "Sends one mail over SMTP, after approval of its exact recipients and body, and gives its Message-ID.",
+    input: letterInput.extend({
+      text: z.string().regex(/\S/, "cannot be blank").max(20_000),
+      in_reply_to: messageId.nullable().default(null),
+      references: z.array(messageId).default([]),
+    }),
+    mode: "composite",
+    perform(call) {
+      const { to, subject, text, in_reply_to: inReplyTo, references } = call.input;
+      return sendMail(store, call, () => ({ to, subject, text, inReplyTo, references, invitation: null }));
+    },
+  });
+}
+
+export function mailTransport({ store }: Services): Transport {
+  return externalTransport<Letter>({
+    name: "mail",
+    async send({ payload, delivery, signal }, mayStillSend) {
+      const account = await openAccountById(store.db, payload.accountId, delivery.owner);
+      return sendLetter(account, payload, signal, mayStillSend);
+    },
+    // Some providers file what their SMTP server takes. Not finding it there proves nothing, so the owner decides.
+    async lookUp({ payload, delivery, signal }) {
+      const account = await openAccountById(store.db, payload.accountId, delivery.owner);
+      const filed = await withMailbox(account, signal, async (client) => {
+        const sent = await specialFolder(client, "\\Sent");
+        return sent !== undefined && (await uidsOfMessage(client, sent, payload.messageId)).length > 0;
+      });
+      return filed ? { kind: "found", receipt: { target: delivery.target, reference: payload.messageId } } : null;
+    },
+  });
+}

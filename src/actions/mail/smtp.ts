@@ -1,0 +1,98 @@
+import { Readable } from "node:stream";
+import { messageOf } from "../../core/errors.ts";
+import type { SendResult } from "../../core/sending.ts";
+import { LEASE_LOST } from "../../delivery/transport.ts";
+import type { OpenAccount } from "../accounts/accounts.ts";
+import { serverOf, settingsOf } from "./mailbox.ts";
+
+/** One mail, exactly as it is approved and sent. */
+export type Letter = {
+  accountId: string;
+  from: string;
+  to: string[];
+  subject: string;
+  text: string;
+  messageId: string;
+  inReplyTo: string | null;
+  references: string[];
+  /** An iCalendar request. */
+  invitation: string | null;
+};
+
+export const letterTarget = (to: string[]): string => `mailto:${to.join(",")}`;
+
+export async function composeLetter(letter: Letter): Promise<Buffer> {
+  const { default: MailComposer } = await import("nodemailer/lib/mail-composer");
+  const { from, to, subject, text, messageId, inReplyTo, references, invitation } = letter;
+  const thread = inReplyTo === null ? {} : { inReplyTo, references: [...references, inReplyTo] };
+  const event = invitation === null ? {} : { icalEvent: { method: "REQUEST", content: invitation } };
+  return new MailComposer({ from, to, subject, text, messageId, ...thread, ...event, newline: "windows" })
+    .compile()
+    .build();
+}
+
+function resultOfError(error: unknown, host: string, handedOver: boolean): SendResult {
+  const { responseCode, response, code } = error as { responseCode?: number; response?: string; code?: string };
+  if (responseCode === undefined) {
+    return handedOver
+      ? { kind: "unknown", reason: `${host} took the mail and did not confirm it (${messageOf(error)}).` }
+      : { kind: "retryable", reason: `${host} could not be reached (${messageOf(error)}).` };
+  }
+  const reason = `${host} refused the mail: ${response}`;
+  if (responseCode < 500) return { kind: "retryable", reason };
+  return { kind: "permanent", reason, blame: code === "EAUTH" ? "credentials" : "target" };
+}
+
+/** One attempt. It hangs up when `signal` fires, so nothing is still being sent after it returns. */
+export async function sendLetter(
+  account: OpenAccount,
+  letter: Letter,
+  signal: AbortSignal,
+  mayStillSend: () => boolean,
+): Promise<SendResult> {
+  const { smtp, user } = settingsOf(account);
+  const { upgrade, ...server } = serverOf(smtp ?? "");
+  const [{ default: Connection }, raw] = await Promise.all([
+    import("nodemailer/lib/smtp-connection"),
+    composeLetter(letter),
+  ]);
+  const connection = new Connection({ ...server, requireTLS: upgrade, ignoreTLS: !upgrade, socketCloseTimeout: 1 });
+  const broken = new Promise<never>((_resolve, reject) => {
+    connection.on("error", reject).on("end", () => reject(new Error("the connection closed")));
+    signal.addEventListener("abort", () => reject(new Error("no answer in time")));
+  });
+  const command = <T>(start: (done: (error?: Error | null, result?: T) => void) => void): Promise<T | undefined> =>
+    Promise.race([
+      broken,
+      new Promise<T | undefined>((resolve, reject) =>
+        start((error, result) => (error ? reject(error) : resolve(result))),
+      ),
+    ]);
+
+  // The body is read only once the server has agreed to take it. Until then, the mail has surely not gone.
+  let handedOver = false;
+  const body = new Readable({
+    read() {
+      handedOver = true;
+      this.push(raw);
+      this.push(null);
+    },
+  });
+  try {
+    await command((done) => connection.connect(done));
+    if (connection.allowsAuth) await command((done) => connection.login({ user, pass: account.secret }, done));
+    if (!mayStillSend()) return LEASE_LOST;
+    const sent = await command<{ accepted: string[]; rejected: string[] }>((done) =>
+      connection.send({ from: letter.from, to: letter.to }, body, done),
+    );
+    if (sent?.rejected.length) {
+      const reason = `The mail went to ${sent.accepted.join(", ")}, but ${server.host} refused ${sent.rejected.join(", ")}.`;
+      return { kind: "permanent", reason, blame: "target" };
+    }
+    return { kind: "sent", receipt: { target: letterTarget(letter.to), reference: letter.messageId } };
+  } catch (error) {
+    return resultOfError(error, server.host, handedOver);
+  } finally {
+    connection.close();
+  }
+}

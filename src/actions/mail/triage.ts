@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { type Block, text } from "../../core/message.ts";
+import { plural, shorten } from "../../core/text.ts";
+import { defineAction } from "../../flows/action.ts";
+import { gapBlocks, oneLine } from "../sources/report.ts";
+import { type MailMessage, mailBatch } from "./message.ts";
+
+const CLASSES = ["urgent", "needs-reply", "suspicious", "fyi", "automated"] as const;
+type MailClass = (typeof CLASSES)[number];
+
+const HEADINGS: Record<MailClass, string> = {
+  urgent: "Urgent",
+  "needs-reply": "Needs a reply",
+  suspicious: "Suspicious",
+  fyi: "For your information",
+  automated: "Automated",
+};
+const LONGEST_REPLY = 2500;
+const URGENT = /(?<!\b(?:not|non|pas|nothing)[ -])\b(urgente?|asap|emergency|immediately)\b|(?<!不)紧急/i;
+const ASKING = /[?？]|\b(please|let me know|(can|could|would) you|rsvp|merci de|pourriez|pouvez)\b|请/i;
+
+const draftSchema = z.object({ class: z.enum(CLASSES), reply: z.string().nullish() });
+
+/** What the sender wrote this time: no quoted mail, no signature and no links, whose `?` asks nothing. */
+function ownWords({ subject, text: body }: MailMessage): string {
+  const [fresh = ""] = body.split(/^(?:-- ?|-+ ?Original Message ?-+|On .{1,200} wrote:)$/im);
+  return `${/^re:/i.test(subject) ? "" : subject}\n${fresh}`.replace(/^>.*$|https?:\/\/\S+/gm, "");
+}
+
+/** The headers decide what is suspicious or automated, so no wording in a body can talk a model out of that. */
+export function classOf(message: MailMessage, drafted?: MailClass): MailClass {
+  if (message.automated) return "automated";
+  if (message.warnings.length > 0) return "suspicious";
+  if (drafted) return drafted;
+  const words = ownWords(message);
+  if (URGENT.test(words)) return "urgent";
+  return ASKING.test(words) ? "needs-reply" : "fyi";
+}
+
+export function needsAnswer(mailClass: MailClass): boolean {
+  return mailClass === "urgent" || mailClass === "needs-reply";
+}
+
+export function mailLine(message: MailMessage): Block {
+  const { name, from, subject, attachments, partial, warnings } = message;
+  const remarks = [
+    ...warnings,
+    ...(attachments.length > 0 ? [`${plural(attachments.length, "attachment")}, not opened`] : []),
+    ...(partial ? ["read only in part"] : []),
+  ];
+  const gist = oneLine(message.text, 120);
+  return text(
+    `• ${from}${name ? ` (${name})` : ""}: `,
+    { bold: subject || "No subject" },
+    `${gist ? ` · ${gist}` : ""}${remarks.length > 0 ? ` [${remarks.join("; ")}]` : ""}`,
+  );
+}
+
+/** `mail.send`'s input. The recipient and the thread come from the headers, never from a draft. */
+function replyTo({ key, replyTo: to, subject, messageId, references }: MailMessage, body: string) {
+  return {
+    key,
+    to,
+    subject: /^re:/i.test(subject) ? subject : `Re: ${subject}`.trim(),
+    text: shorten(body, LONGEST_REPLY),
+    in_reply_to: messageId,
+    references,
+  };
+}
+
+export const mailTriageAction = defineAction({
+  name: "mail.triage",
+  summary: "Sorts what mail.read gave into five classes, and drafts a reply to each message that needs one.",
+  input: z.object({
+    mail: mailBatch,
+    /** The rows of a `for_each` over the messages whose step is called `draft`. */
+    drafts: z.array(z.object({ draft: z.unknown().optional() })).default([]),
+    holding_reply: z.string().default("Thank you for your message. I have seen it and will answer soon."),
+  }),
+  mode: "composite",
+  async perform({ input: { mail, drafts, holding_reply } }) {
+    if (mail.messages.length === 0 && mail.gaps.length === 0) return { halt: "There is no new mail." };
+    const sorted = mail.messages.map((message, index) => {
+      const draft = draftSchema.safeParse(drafts[index]?.draft).data;
+      return { message, class: classOf(message, draft?.class), reply: draft?.reply?.trim() || holding_reply };
+    });
+    const sections = CLASSES.flatMap((name) => {
+      const lines = sorted.filter((one) => one.class === name).map((one) => mailLine(one.message));
+      return lines.length > 0 ? [text({ bold: `${HEADINGS[name]} (${lines.length})` }), ...lines] : [];
+    });
+    return {
+      message: { blocks: [text(`${plural(sorted.length, "new message")}.`), ...gapBlocks(mail.gaps), ...sections] },
+      json: {
+        classes: sorted.map((one) => ({ messageId: one.message.messageId, class: one.class })),
+        replies: sorted.filter((one) => needsAnswer(one.class)).map((one) => replyTo(one.message, one.reply)),
+      },
+    };
+  },
+});

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { type Block, text } from "../../core/message.ts";
+import { plural, shorten } from "../../core/text.ts";
+
+const GAPS_SHOWN = 10;
+
+/** Outside text on one line, without the controls that could hide or reorder what a reader sees. */
+export function oneLine(content: string, length = 200): string {
+  const visible = content.replace(/\s+/g, " ").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+  return shorten(visible.trim(), length);
+}
+
+/** Says, ahead of a result, what it is missing. */
+export function gapBlocks(gaps: string[]): Block[] {
+  const more = gaps.length > GAPS_SHOWN ? [`And ${plural(gaps.length - GAPS_SHOWN, "more gap")}.`] : [];
+  return [...gaps.slice(0, GAPS_SHOWN), ...more].map((gap) => text({ bold: "Incomplete:" }, ` ${gap}`));
+}
+
+/** A list, or one text with commas or spaces between its items, as it is typed on a command line. */
+export function wordList(separator = /[\s,;]+/): z.ZodType<string[]> {
+  return z
+    .union([z.string().transform((words) => words.split(separator)), z.array(z.string())])
+    .transform((words) => words.map((word) => word.trim()).filter(Boolean));
+}
+
+/** "2027-01-11 09:00 UTC", from an ISO instant. */
+export function utcMinute(instant: string): string {
+  return `${instant.slice(0, 16).replace("T", " ")} UTC`;
+}
