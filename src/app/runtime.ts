@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { workTransports } from "../actions/work-actions.ts";
 import { Router } from "../agent/router.ts";
 import { expiry } from "../approvals/expiry.ts";
 import { SECOND } from "../core/clock.ts";
@@ -39,6 +40,7 @@ export function transports(app: App, platforms: Platform[]): Transport[] {
   return [
     ...platforms.map((platform) => chatTransport(platform, app.platforms, app.store.db)),
     webhookTransport(app.network),
+    ...workTransports(app),
   ];
 }
 
