@@ -18,6 +18,7 @@ import { Connection } from "./connection.ts";
 import type { App } from "./create-app.ts";
 import { createEngine } from "./engine.ts";
 import { presence } from "./presence.ts";
+import { Tallies } from "./tallies.ts";
 
 const TOPICS: Topic[] = ["inbox", "slots", "flows", "deliveries"];
 const LONGEST_FIRST_CONNECT_MS = 8 * SECOND;
@@ -53,6 +54,7 @@ function duties(app: App, { role, work }: RuntimeOptions): Duty[] {
     ticker(app.store, only),
     expiry(app.store, app.config),
     ...(work ? [createEngine(app, only), new Sender(app.store, transports(app, platforms), app.log)] : []),
+    new Tallies(app.store),
   ];
 }
 

@@ -18,6 +18,7 @@ const COMMAND_FILES: [names: string[], load: CommandFile][] = [
   [["slack"], () => import("./commands/slack.ts")],
   [["discord"], () => import("./commands/discord.ts")],
   [["init"], () => import("./commands/init.ts")],
+  [["migrate"], () => import("./commands/migrate.ts")],
   [["pairing"], () => import("./commands/pairing.ts")],
   [["suggest"], () => import("./commands/suggest.ts")],
 ];

@@ -8,10 +8,11 @@ import { flows } from "./migrations/0001-flows.ts";
 import { initial } from "./migrations/0001-initial.ts";
 import { promotion } from "./migrations/0001-promotion.ts";
 import { scheduler } from "./migrations/0001-scheduler.ts";
+import { tallies } from "./migrations/0001-tallies.ts";
 import type { Db } from "./tables.ts";
 
 /** Each entry is one stored format: the scripts that lead to it from the one before. Never edit a released one. */
-const MIGRATIONS: string[][] = [[initial, flows, promotion, agent, scheduler, accounts]];
+const MIGRATIONS: string[][] = [[initial, flows, promotion, agent, scheduler, accounts, tallies]];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 

@@ -10,7 +10,7 @@ const DEADLOCK = "40P01";
 const DEADLOCK_TRIES = 5;
 
 /** PostgreSQL's text holds neither NUL nor half of a surrogate pair, and users' text may have both. */
-function storable(value: unknown): unknown {
+export function storable(value: unknown): unknown {
   return typeof value === "string" ? value.replace(/\0|\p{Surrogate}/gu, "\ufffd") : value;
 }
 

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { type RawBuilder, sql } from "kysely";
 import type { Clock } from "../core/clock.ts";
-import { messageOf } from "../core/errors.ts";
+import { messageOf, UserError } from "../core/errors.ts";
 import type { HookEvent } from "../core/lifecycle.ts";
 import { type Log, silentLog } from "../core/log.ts";
 import type { Backend, Row } from "./backend.ts";
 import { migrate } from "./migrate.ts";
+import { readSetting } from "./settings.ts";
 import type { Db, DeliveryRow, FlowRow, Tables } from "./tables.ts";
 
 /** The kinds of work that a worker can be woken for. */
@@ -54,6 +55,8 @@ export interface StoreOptions {
 }
 
 export const SQLITE_FILE = "reprise.db";
+/** Set in a SQLite store once its content lives on in PostgreSQL. */
+export const MOVED_SETTING = "moved";
 
 export class Store {
   /** For reads. All writes go through `write`. */
@@ -82,6 +85,11 @@ export class Store {
       : await (await import("./sqlite.ts")).openSqlite(join(home, SQLITE_FILE));
     try {
       await migrate(backend);
+      if (!databaseUrl && (await readSetting(backend.db, MOVED_SETTING))) {
+        throw new UserError(
+          'This store was moved to PostgreSQL; set DATABASE_URL, or go back to it with "reprise migrate --undo".',
+        );
+      }
       const id = await backend.db
         .selectFrom("settings")
         .select("value")

@@ -276,6 +276,7 @@ export interface Tables extends AccountTables, FlowTables, AgentTables, Promotio
   blobs: { hash: string; content: string; used_at: Instant };
   saved_state: { key: string; value: JsonText; updated_at: Instant };
   leases: { name: string; holder: string; held_until: Instant };
+  tallies: { name: string; total: number };
   processes: ProcessRow;
   automations: AutomationRow;
   automation_versions: AutomationVersionRow;

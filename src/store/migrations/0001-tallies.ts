@@ -1,0 +1,3 @@
+export const tallies = `
+create table tallies (name text primary key, total bigint not null);
+`;
