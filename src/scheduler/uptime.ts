@@ -2,6 +2,8 @@ import { hostname } from "node:os";
 import { SECOND } from "../core/clock.ts";
 import type { Db, ProcessRow } from "../store/tables.ts";
 import { readSwitch, SCHEDULER } from "./switch.ts";
+import { formatInstant } from "./time/instants.ts";
+import { zoneLabel } from "./time/zones.ts";
 
 /** A process writes its record every five seconds. */
 const SILENCE_MS = 20 * SECOND;
@@ -90,3 +92,16 @@ export const OUTAGE_STATES: Record<Outage["cause"], string> = {
   off: "Scheduling is switched off by REPRISE_SCHEDULER=off",
   paused: "Scheduling is paused",
 };
+
+/** "Mon 11 Jan 2027, 9:00 (Europe/Paris)" */
+export function zonedTime(instant: number, tz: string): string {
+  return `${formatInstant(Math.floor(instant / SECOND) * SECOND, tz)} (${zoneLabel(tz)})`;
+}
+
+/** A clause, to follow "because". */
+export function describeOutage(outage: Outage | null, tz: string): string {
+  if (!outage) return "the gateway was frozen or overloaded, as when its machine sleeps";
+  const { cause, from, to } = outage;
+  const state = { down: "the gateway was down", off: "scheduling was switched off", paused: "scheduling was paused" };
+  return `${state[cause]}${from === null ? "" : ` from ${zonedTime(from, tz)}`}${to === null ? "" : ` until ${zonedTime(to, tz)}`}`;
+}

@@ -1,0 +1,27 @@
+import { type Button, type Message, plainText } from "../core/message.ts";
+import { notify } from "../delivery/notices.ts";
+import type { Services } from "../flows/services.ts";
+import type { Tx } from "../store/store.ts";
+import type { AutomationRow } from "../store/tables.ts";
+import { definitionOf } from "./definition.ts";
+
+export function resumeButton({ id }: AutomationRow): Button {
+  return { label: "Resume", action: `auto:${id}:resume`, style: "primary" };
+}
+
+/**
+ * Tells an automation's owner, in the conversation where it was set up. With `direct`, or with no such conversation,
+ * it goes by DM. The log has it too, since the operator may have no admins in chat.
+ */
+export async function tellOwner(
+  tx: Tx,
+  { config, log }: Services,
+  automation: AutomationRow,
+  message: Message,
+  { direct = false, owner = automation.owner }: { direct?: boolean; owner?: string } = {},
+): Promise<void> {
+  const { origin } = definitionOf(automation);
+  const place = origin && owner === automation.owner && (origin.direct || !direct) ? origin.top : null;
+  await notify(tx, config, { owner, subject: automation.id, message, place });
+  tx.afterCommit(() => log.warn({ automation: automation.name, automationId: automation.id, owner }, plainText(message)));
+}
