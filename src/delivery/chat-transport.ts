@@ -4,10 +4,13 @@ import type { Outbound } from "../core/inbound.ts";
 import { type ChatTarget, channelKey, type Place, type Platform } from "../core/places.ts";
 import type { SendResult } from "../core/sending.ts";
 import type { Db, DeliveryRow } from "../store/tables.ts";
+import { Pacer } from "./pacer.ts";
 import { payloadOf, receiptOf } from "./payload.ts";
 import { LEASE_LOST, type Transport } from "./transport.ts";
 
 export function chatTransport(platform: Platform, platforms: Platforms, db: Db): Transport {
+  const pacer = new Pacer();
+
   async function placeOf(to: ChatTarget): Promise<Place> {
     return to.kind === "chat" ? to.place : (await platforms.adapter(platform)).openDirect(to.person);
   }
@@ -33,6 +36,9 @@ export function chatTransport(platform: Platform, platforms: Platforms, db: Db):
       try {
         const adapter = await platforms.adapter(platform);
         const outbound = await outboundOf(delivery);
+        if (outbound.kind === "post") {
+          await pacer.admit(outbound.place.channel, adapter.postGapMs, "paced" in payloadOf(delivery));
+        }
         if (!mayStillSend()) return LEASE_LOST;
         return checkedAgainst(outbound, await adapter.send(outbound, delivery.id));
       } catch (error) {

@@ -1,3 +1,4 @@
+import { shownUrl } from "./webhook-secrets.ts";
 import { type Access, mayManage } from "../core/access.ts";
 import { Forbidden, NotFound, UserError } from "../core/errors.ts";
 import { type Message, quote, text } from "../core/message.ts";
@@ -18,7 +19,7 @@ function doubtMessage(delivery: DeliveryRow): Message {
   const action = `${DELIVERY_ACTION}:${delivery.id}:${delivery.revision}`;
   return {
     blocks: [
-      text(`I cannot tell whether this reached ${delivery.target}. ${delivery.reason} Have a look, then choose.`),
+      text(`I cannot tell whether this reached ${shownUrl(delivery.target)}. ${delivery.reason} Have a look, then choose.`),
       quote(shorten(payloadText(payloadOf(delivery)), 300)),
     ],
     buttons: [

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../core/clock.ts";
+import { DAY, MINUTE, SECOND } from "../core/clock.ts";
 import { redact } from "../core/secrets.ts";
 import type { LookUp, Receipt, SendResult } from "../core/sending.ts";
 import type { DeliveryRow } from "../store/tables.ts";
@@ -43,7 +43,7 @@ export function afterSend(
   if (result.kind === "permanent") return { ...delivery, ...settled, state: "failed", blame: result.blame };
   if (result.kind === "retryable") {
     if (spent) return { ...delivery, ...settled, state: delivery.doubted ? "unknown" : "failed", blame: "target" };
-    return { ...delivery, state: "pending", due_at: now + (result.retryAfterMs ?? backOff(delivery.attempts)) };
+    return { ...delivery, state: "pending", due_at: now + Math.min(result.retryAfterMs ?? backOff(delivery.attempts), DAY) };
   }
   const unknown: DeliveryRow = { ...delivery, state: "unknown", doubted: 1 };
   // A target that was slow to answer may be as slow to show what it took.

@@ -1,3 +1,5 @@
+import type { DeliveryRow } from "../store/tables.ts";
+import { payloadOf } from "./payload.ts";
 import type { Access } from "../core/access.ts";
 import { type Message, plainText, text } from "../core/message.ts";
 import { type ChatTarget, OPERATOR, type PersonId, type Place } from "../core/places.ts";
@@ -34,4 +36,15 @@ export function addressedTo(person: PersonId, message: Message): Message {
   const blocks =
     first?.kind === "text" ? [text({ person }, " ", ...first.spans), ...rest] : [text({ person }), ...message.blocks];
   return { ...message, blocks };
+}
+
+/** A notice that its channel refused goes by DM instead. */
+export async function redirectNotices(tx: Tx, access: Access, settled: DeliveryRow[]): Promise<void> {
+  for (const delivery of settled) {
+    const { role, state, blame, owner } = delivery;
+    if (role !== "notice" || state !== "failed" || blame !== "target" || owner === null) continue;
+    const payload = payloadOf(delivery);
+    if (payload.kind !== "post" || payload.to.kind !== "chat") continue;
+    for (const to of directTargets(access, owner)) await post(tx, to, payload.message, { role, owner });
+  }
 }

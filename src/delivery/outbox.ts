@@ -6,6 +6,7 @@ import { type ChatTarget, type Place, type Platform, placeKey, platformOf, targe
 import { dueNow } from "../store/leases.ts";
 import type { Tx } from "../store/store.ts";
 import type { DeliveryRow } from "../store/tables.ts";
+import { BURST } from "./pacer.ts";
 import type { Payload } from "./payload.ts";
 
 /** What a delivery belongs to. */
@@ -47,16 +48,20 @@ export function deliveryRow(now: number, route: Route, payload: Payload, purpose
   };
 }
 
-function chatRoute(platform: Platform, target: string): Route {
-  return { transport: platform, bucket: platform, lane: target, target };
+/** Scheduled posts queue apart, so that a reply never waits behind them. */
+function chatRoute(platform: Platform, target: string, urgent = true): Route {
+  const apart = urgent ? "" : " scheduled";
+  return { transport: platform, bucket: platform + apart, lane: target + apart, target };
 }
 
 /** One delivery for each part of the message. */
 export function postRows(now: number, to: ChatTarget, message: Message, purpose: Purpose): DeliveryRow[] {
   const platform = to.kind === "chat" ? to.place.platform : (platformOf(to.person) ?? "terminal");
-  return splitFor(platform, message).map((part) =>
-    deliveryRow(now, chatRoute(platform, targetKey(to)), { kind: "post", to, message: part }, purpose),
-  );
+  const route = chatRoute(platform, targetKey(to), purpose.urgent);
+  return splitFor(platform, message).map((part, index) => {
+    const paced = purpose.urgent === false || index >= BURST;
+    return deliveryRow(now, route, { kind: "post", to, message: part, ...(paced ? { paced } : {}) }, purpose);
+  });
 }
 
 export async function enqueue(tx: Tx, deliveries: DeliveryRow[]): Promise<void> {

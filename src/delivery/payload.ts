@@ -13,7 +13,8 @@ export interface WebhookBody {
 
 /** What one delivery sends, exactly as it will be sent. */
 export type Payload =
-  | { kind: "post"; to: ChatTarget; message: Message }
+  /** `paced` waits for the channel's rate limit. `late` says that it has been marked as late. */
+  | { kind: "post"; to: ChatTarget; message: Message; paced?: boolean; late?: boolean }
   /** Replaces the message that the delivery `of` posted. */
   | { kind: "update"; of: string; message: Message }
   | { kind: "whisper"; place: Place; person: PersonId; message: Message; replyHandle?: string }

@@ -1,3 +1,7 @@
+import { SECOND } from "../core/clock.ts";
+import type { Store } from "../store/store.ts";
+import type { DeliveryRow } from "../store/tables.ts";
+import { basicAuthorization, rootSecret, signingSecret, standardSignature } from "./webhook-secrets.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import type { Network } from "../core/network.ts";
 import { SEND_TIMEOUT_MS, type SendResult } from "../core/sending.ts";
@@ -14,7 +18,8 @@ function retryAfterMs(header: unknown, now: number): number | undefined {
 
 function resultOfStatus(url: string, status: number, retryAfter: unknown): SendResult {
   if (status >= 200 && status < 300) return { kind: "sent", receipt: { target: url, reference: `HTTP ${status}` } };
-  const reason = `The webhook answered ${status}.`;
+  const moved = status < 400 ? " Redirects are not followed; give the final address." : "";
+  const reason = `The webhook answered ${status}.${moved}`;
   if (status >= 500 || status === 408 || status === 429) {
     return { kind: "retryable", reason, retryAfterMs: retryAfterMs(retryAfter, Date.now()) };
   }
@@ -28,7 +33,27 @@ function resultOfError(error: unknown): SendResult {
   return { kind: "unknown", reason: `The webhook gave no answer (${messageOf(error)}).` };
 }
 
-export function webhookTransport(network: Network): Transport {
+export function webhookTransport(network: Network, store: Store): Transport {
+  let root: Promise<string> | undefined;
+
+  async function headersFor(delivery: DeliveryRow, url: URL, key: string, body: string): Promise<Record<string, string>> {
+    root ??= rootSecret(store).catch((error: unknown) => {
+      root = undefined;
+      throw error;
+    });
+    const secret = signingSecret(await root, delivery.automation_id);
+    const timestamp = String(Math.floor(store.clock.now() / SECOND));
+    return {
+      "content-type": "application/json",
+      "user-agent": "Reprise",
+      "idempotency-key": key,
+      "webhook-id": key,
+      "webhook-timestamp": timestamp,
+      "webhook-signature": standardSignature(secret, key, timestamp, body),
+      ...(url.username || url.password ? { authorization: await basicAuthorization(store.db, url.href) } : {}),
+    };
+  }
+
   return {
     name: "webhook",
     concurrency: 64,
@@ -39,14 +64,16 @@ export function webhookTransport(network: Network): Transport {
       if (payload.kind !== "webhook") return { kind: "permanent", reason: "Not a webhook delivery.", blame: "content" };
       const dispatcher = await network.dispatcher(payload.trusted);
       const url = new URL(payload.url);
-      if (!mayStillSend()) return LEASE_LOST;
+      const body = JSON.stringify(payload.body);
       try {
+        const headers = await headersFor(delivery, url, payload.key, body);
+        if (!mayStillSend()) return LEASE_LOST;
         const response = await dispatcher.request({
           origin: url.origin,
           path: url.pathname + url.search,
           method: "POST",
-          headers: { "content-type": "application/json", "idempotency-key": payload.key },
-          body: JSON.stringify(payload.body),
+          headers,
+          body,
           signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
         });
         await response.body.dump().catch(() => {});
