@@ -7,6 +7,11 @@ export function authoringFor(services: Services, cwd: string = services.config.h
   return {
     services,
     cwd,
-    plan: () => Promise.reject(new UserError("A request in words needs a model; use --say, --command or --workflow.")),
+    async plan(request, { target, tz, model, session }) {
+      if (!model && !session) return (await import("../agent/work.ts")).operatorWork(services, request, { target, tz });
+      const { hasModel, modelWork } = await import("../agent/model/work.ts");
+      if (!hasModel(services.config)) throw new UserError("--model and --session need a model; set REPRISE_MODEL.");
+      return modelWork(request, { model, session: session ?? "isolated" });
+    },
   };
 }

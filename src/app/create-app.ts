@@ -12,10 +12,12 @@ import { Network } from "../core/network.ts";
 import type { Platform } from "../core/places.ts";
 import { protectVariables } from "../core/secrets.ts";
 import { askAboutDoubts } from "../delivery/doubts.ts";
+import { redirectNotices } from "../delivery/notices.ts";
 import { wakeAwaitingFlows } from "../flows/engine/effects.ts";
 import type { Services } from "../flows/services.ts";
 import { reportFailedTasks } from "../flows/tasks/ledger.ts";
 import { wakeParents } from "../flows/transitions.ts";
+import { afterDeliveries, afterFlows } from "../scheduler/outcomes.ts";
 import { Store } from "../store/store.ts";
 import { adapterHost } from "./adapter-host.ts";
 
@@ -29,7 +31,8 @@ export interface App extends Services {
 }
 
 /** Whichever process makes a change, even a one-line command, also makes all that follows from it. */
-function addReactions({ store, config }: Services): void {
+function addReactions(services: Services): void {
+  const { store, config } = services;
   store.on("flowStopped", closeCheckpointsOfCancelled);
   store.on("flowStopped", wakeParents);
   store.on("flowStopped", (tx, flows) => reportFailedTasks(tx, config, flows));
@@ -38,6 +41,9 @@ function addReactions({ store, config }: Services): void {
   store.on("deliverySettled", wakeAwaitingFlows);
   store.on("deliverySettled", (tx, settled) => followUpCards(tx, config, settled));
   store.on("deliverySettled", (tx, settled) => askAboutDoubts(tx, config, settled));
+  store.on("deliverySettled", (tx, settled) => redirectNotices(tx, config, settled));
+  store.on("flowStopped", (tx, stopped) => afterFlows(tx, services, stopped));
+  store.on("deliverySettled", (tx, settled) => afterDeliveries(tx, services, settled));
 }
 
 /** The composition root. It opens the store and nothing else; `startRuntime` sets it working. */

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { SECOND } from "../core/clock.ts";
 import { Sweep } from "../queue/sweep.ts";
+import { thinBacklog } from "../scheduler/backlog.ts";
 import type { FlowRow } from "../store/tables.ts";
 import type { App } from "./create-app.ts";
 import { createEngine } from "./engine.ts";
@@ -41,6 +42,11 @@ export async function driveFlow(app: App, id: string): Promise<FlowRow> {
 /** Most flows send nothing, so this is loaded only on need. */
 async function sendingSweep(app: App): Promise<Sweep> {
   const [{ Sender }, { transports }] = await Promise.all([import("../delivery/sender.ts"), import("./runtime.ts")]);
-  const sender = new Sender(app.store, transports(app, [...app.platforms.configured(), "terminal", "web"]), app.log);
+  const sender = new Sender(
+    app.store,
+    transports(app, [...app.platforms.configured(), "terminal", "web"]),
+    app.log,
+    thinBacklog,
+  );
   return new Sweep(sender, app.store.clock, app.log);
 }

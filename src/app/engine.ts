@@ -1,5 +1,6 @@
 import { builtInActions } from "../actions/registry.ts";
 import { chatActions } from "../agent/actions.ts";
+import { isAdmitted } from "../agent/admission.ts";
 import { modelActions } from "../agent/model/actions.ts";
 import { openCheckpoint } from "../approvals/checkpoints.ts";
 import { createGate } from "../approvals/gate.ts";
@@ -9,6 +10,7 @@ import type { Action } from "../flows/action.ts";
 import { Engine } from "../flows/engine/engine.ts";
 import { deliverResult } from "../flows/program.ts";
 import { interpret } from "../flows/workflow/interpret.ts";
+import { checkOwner, haltIfUnchanged } from "../scheduler/guard.ts";
 import type { App } from "./create-app.ts";
 
 export function createActions(app: App): Map<string, Action> {
@@ -31,7 +33,10 @@ export function createEngine(app: App, only?: Platform): Engine {
     log,
     holder: processId,
     placePrefix: only && `${only}:`,
-    program: async (run, workflow) => deliverResult(run, await interpret(run, workflow, environment)),
+    async program(run, workflow) {
+      await checkOwner(app, run, isAdmitted);
+      return deliverResult(run, await haltIfUnchanged(run, await interpret(run, workflow, environment)));
+    },
     gate: createGate({ store, platforms: app.platforms, checks: policyChecks(app) }),
     openCheckpoint: (tx, flow, stepKey, question) => openCheckpoint(tx, config, flow, stepKey, question),
   });

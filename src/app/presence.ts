@@ -1,19 +1,12 @@
 import { hostname } from "node:os";
 import { SECOND } from "../core/clock.ts";
 import type { Duty } from "../queue/sweep.ts";
+import { isAlive } from "../scheduler/uptime.ts";
 import type { Tx } from "../store/store.ts";
 import type { ProcessRow } from "../store/tables.ts";
 import type { App } from "./create-app.ts";
 
 export const PRESENCE_MS = 5 * SECOND;
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
 
 /** A process on this host that is known to be gone need not be waited out. */
 async function releaseDeadNeighbours(tx: Tx): Promise<void> {

@@ -11,13 +11,15 @@ import type { Transport } from "../delivery/transport.ts";
 import { webhookTransport } from "../delivery/webhook-transport.ts";
 import { openQueue, type Queue } from "../queue/queue.ts";
 import { type Duty, Sweep } from "../queue/sweep.ts";
-import { ticker } from "../scheduler/ticker.ts";
+import { thinBacklog } from "../scheduler/backlog.ts";
+import { schedulesHere } from "../scheduler/switch.ts";
 import type { Topic } from "../store/store.ts";
 import type { ProcessRow } from "../store/tables.ts";
 import { Connection } from "./connection.ts";
 import type { App } from "./create-app.ts";
 import { createEngine } from "./engine.ts";
 import { presence } from "./presence.ts";
+import { schedulingDuties } from "./scheduling.ts";
 import { Tallies } from "./tallies.ts";
 
 const TOPICS: Topic[] = ["inbox", "slots", "flows", "deliveries"];
@@ -40,7 +42,7 @@ export interface Runtime {
 export function transports(app: App, platforms: Platform[]): Transport[] {
   return [
     ...platforms.map((platform) => chatTransport(platform, app.platforms, app.store.db)),
-    webhookTransport(app.network),
+    webhookTransport(app.network, app.store),
     ...workTransports(app),
   ];
 }
@@ -51,9 +53,9 @@ function duties(app: App, { role, work }: RuntimeOptions): Duty[] {
   const platforms: Platform[] = [...app.platforms.configured(), "terminal", "web"];
   return [
     new Router(app, only ? [only] : platforms),
-    ticker(app.store, only),
+    ...schedulingDuties(app, only),
     expiry(app.store, app.config),
-    ...(work ? [createEngine(app, only), new Sender(app.store, transports(app, platforms), app.log)] : []),
+    ...(work ? [createEngine(app, only), new Sender(app.store, transports(app, platforms), app.log, thinBacklog)] : []),
     new Tallies(app.store),
   ];
 }
@@ -77,7 +79,7 @@ export async function startRuntime(app: App, options: RuntimeOptions): Promise<R
   );
   const listening = connections.map(sweepOf);
   const working = duties(app, options).map(sweepOf);
-  const present = sweepOf(presence(app, options.role, options.role !== "chat"));
+  const present = sweepOf(presence(app, options.role, options.role !== "chat" && schedulesHere(config)));
   const sweeps = [...listening, ...working, present];
   // A chat must not swallow the wake-ups meant for the workers.
   const queue = await openQueue(options.role === "chat" ? undefined : config.redisUrl, store.id, log);

@@ -1,4 +1,3 @@
-import { shownUrl } from "./webhook-secrets.ts";
 import { type Access, mayManage } from "../core/access.ts";
 import { Forbidden, NotFound, UserError } from "../core/errors.ts";
 import { type Message, quote, text } from "../core/message.ts";
@@ -12,6 +11,7 @@ import { recordDeliveries } from "./claims.ts";
 import { notify } from "./notices.ts";
 import { deliveryRow, enqueue } from "./outbox.ts";
 import { payloadOf, payloadText } from "./payload.ts";
+import { shownUrl } from "./webhook-secrets.ts";
 
 export const DELIVERY_ACTION = "dl";
 
@@ -19,7 +19,9 @@ function doubtMessage(delivery: DeliveryRow): Message {
   const action = `${DELIVERY_ACTION}:${delivery.id}:${delivery.revision}`;
   return {
     blocks: [
-      text(`I cannot tell whether this reached ${shownUrl(delivery.target)}. ${delivery.reason} Have a look, then choose.`),
+      text(
+        `I cannot tell whether this reached ${shownUrl(delivery.target)}. ${delivery.reason} Have a look, then choose.`,
+      ),
       quote(shorten(payloadText(payloadOf(delivery)), 300)),
     ],
     buttons: [

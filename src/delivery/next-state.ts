@@ -43,7 +43,11 @@ export function afterSend(
   if (result.kind === "permanent") return { ...delivery, ...settled, state: "failed", blame: result.blame };
   if (result.kind === "retryable") {
     if (spent) return { ...delivery, ...settled, state: delivery.doubted ? "unknown" : "failed", blame: "target" };
-    return { ...delivery, state: "pending", due_at: now + Math.min(result.retryAfterMs ?? backOff(delivery.attempts), DAY) };
+    return {
+      ...delivery,
+      state: "pending",
+      due_at: now + Math.min(result.retryAfterMs ?? backOff(delivery.attempts), DAY),
+    };
   }
   const unknown: DeliveryRow = { ...delivery, state: "unknown", doubted: 1 };
   // A target that was slow to answer may be as slow to show what it took.

@@ -78,7 +78,8 @@ export class Sender implements Duty {
     this.resting.delete(delivery.target);
     const result = await transport.send(delivery, () => clock.now() <= sendDeadline(delivery));
     const next = afterSend(delivery, result, transport, { from, to: clock.now() });
-    if (result.kind === "retryable" && result.retryAfterMs && next.due_at) this.resting.set(delivery.target, next.due_at);
+    if (result.kind === "retryable" && result.retryAfterMs && next.due_at)
+      this.resting.set(delivery.target, next.due_at);
     return next;
   }
 

@@ -1,12 +1,12 @@
 import { SECOND } from "../core/clock.ts";
-import type { Store } from "../store/store.ts";
-import type { DeliveryRow } from "../store/tables.ts";
-import { basicAuthorization, rootSecret, signingSecret, standardSignature } from "./webhook-secrets.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import type { Network } from "../core/network.ts";
 import { SEND_TIMEOUT_MS, type SendResult } from "../core/sending.ts";
+import type { Store } from "../store/store.ts";
+import type { DeliveryRow } from "../store/tables.ts";
 import { payloadOf } from "./payload.ts";
 import { LEASE_LOST, type Transport } from "./transport.ts";
+import { basicAuthorization, rootSecret, signingSecret, standardSignature } from "./webhook-secrets.ts";
 
 const NEVER_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|TLS/;
@@ -36,7 +36,12 @@ function resultOfError(error: unknown): SendResult {
 export function webhookTransport(network: Network, store: Store): Transport {
   let root: Promise<string> | undefined;
 
-  async function headersFor(delivery: DeliveryRow, url: URL, key: string, body: string): Promise<Record<string, string>> {
+  async function headersFor(
+    delivery: DeliveryRow,
+    url: URL,
+    key: string,
+    body: string,
+  ): Promise<Record<string, string>> {
     root ??= rootSecret(store).catch((error: unknown) => {
       root = undefined;
       throw error;

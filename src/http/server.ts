@@ -7,6 +7,7 @@ import type { App } from "../app/create-app.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import { localUrl, rememberAddress } from "./address.ts";
 import { Credentials } from "./credentials.ts";
+import { hookRoutes } from "./hooks.ts";
 
 const LARGEST_EVENT_BYTES = 1024 * 1024;
 
@@ -38,6 +39,7 @@ async function routes(app: App, credentials: Credentials, isReady: () => boolean
         webhook.handle(context.req.raw),
       );
   }
+  http.route("/", hookRoutes(app));
   // Last, since its guards are not for the routes above. It is loaded on first use, which keeps the start quick.
   let loading: Promise<Hono> | undefined;
   http.all("*", async (context) => {

@@ -64,7 +64,9 @@ async function review(tx: Tx, delivery: DeliveryRow): Promise<DeliveryRow | null
       return null;
     }
     if (tx.now - delivery.created_at > EXPIRES_AFTER_MS) {
-      await recordDeliveries(tx, [{ ...unsent, reason: "Left unsent: it could not be posted for a day.", blame: "target" }]);
+      await recordDeliveries(tx, [
+        { ...unsent, reason: "Left unsent: it could not be posted for a day.", blame: "target" },
+      ]);
       return null;
     }
   }

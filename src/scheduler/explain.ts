@@ -76,7 +76,9 @@ async function stateReasons(subject: Subject): Promise<Reason[]> {
   const { db, now, automation, time } = subject;
   const { id, enabled, ended_at, ended_as, paused_until, disabled_by, disabled_reason } = automation;
   if (ended_at !== null) {
-    return [{ cause: "ended", text: `It ${ended_as === "removed" ? "was removed" : "finished"} on ${time(ended_at)}.` }];
+    return [
+      { cause: "ended", text: `It ${ended_as === "removed" ? "was removed" : "finished"} on ${time(ended_at)}.` },
+    ];
   }
   const reasons: Reason[] = [];
   const outage = await currentOutage(db, now);
@@ -94,7 +96,10 @@ async function stateReasons(subject: Subject): Promise<Reason[]> {
       .where("event", "=", "automation.disabled")
       .executeTakeFirst();
     const when = time(record?.at ?? automation.updated_at);
-    reasons.push({ cause: "disabled", text: sentence(`It was disabled by ${by} on ${when}. ${disabled_reason ?? ""}`) });
+    reasons.push({
+      cause: "disabled",
+      text: sentence(`It was disabled by ${by} on ${when}. ${disabled_reason ?? ""}`),
+    });
   } else if (paused_until !== null && paused_until > now) {
     reasons.push({ cause: "paused", text: `It was paused by ${by} until ${time(paused_until)}.` });
   }
@@ -112,7 +117,9 @@ async function waitingReason(subject: Subject, run: RunView, opening: string): P
     .executeTakeFirst();
   if (!checkpoint) return { cause: "running", text: `${opening} has just been answered.` };
   const { approvers, prompt } = JSON.parse(checkpoint.question) as Question;
-  const people = await Promise.all((approvers?.length ? approvers : [checkpoint.owner]).map((one) => nameOf(subject, one)));
+  const people = await Promise.all(
+    (approvers?.length ? approvers : [checkpoint.owner]).map((one) => nameOf(subject, one)),
+  );
   const act = { unknown: "choose Run again or Skip", needs_input: "answer" }[run.status as string] ?? "approve";
   const text = `${opening} has been waiting since ${subject.time(checkpoint.opened_at)} for ${people.join(" or ")} to ${act}: ${shorten(prompt, LONGEST_REASON)}`;
   return { cause: run.status === "unknown" ? "unknown" : "waiting", text };
@@ -126,10 +133,16 @@ function deliveryReason({ definition }: Subject, run: RunView, opening: string):
     return { cause: "delivery-failed", text };
   }
   if (run.delivery === "unknown") {
-    return { cause: "unknown", text: `${opening} did its work, but whether its result arrived is unknown. ${why}`.trim() };
+    return {
+      cause: "unknown",
+      text: `${opening} did its work, but whether its result arrived is unknown. ${why}`.trim(),
+    };
   }
   if (run.delivery !== null) {
-    return { cause: "delivery-pending", text: `${opening} did its work, and its result is still being sent. ${why}`.trim() };
+    return {
+      cause: "delivery-pending",
+      text: `${opening} did its work, and its result is still being sent. ${why}`.trim(),
+    };
   }
   return definition.target.kind === "none" && run.outcome !== "noop"
     ? { cause: "no-target", text: `${opening} succeeded. Its target is none, so nothing is delivered.` }
@@ -143,7 +156,8 @@ async function runReason(subject: Subject, run: RunView): Promise<Reason> {
   if (run.status === "succeeded") return deliveryReason(subject, run, opening);
   if (run.status === "failed") return { cause: "work-failed", text: `${opening} failed. ${why}` };
   if (run.status === "cancelled") return { cause: "cancelled", text: `${opening} was cancelled. ${why}` };
-  if (run.status === "running" || run.status === "waiting") return { cause: "running", text: `${opening} is still going.` };
+  if (run.status === "running" || run.status === "waiting")
+    return { cause: "running", text: `${opening} is still going.` };
   if (run.status !== "queued") return waitingReason(subject, run, opening);
   return subject.now - Date.parse(run.scheduledFor) > MINUTE
     ? { cause: "no-worker", text: `${opening} is still queued: it is behind another run, or no worker is running.` }
@@ -181,8 +195,11 @@ function nextReason({ automation, definition, now, time }: Subject): Reason[] {
   if (next !== undefined) {
     return [{ cause: "next", text: `${next > now ? "Its next run is on" : "It has been due since"} ${time(next)}.` }];
   }
-  if (isSpent(automation)) return [{ cause: "ended", text: "It has no slot left, and stays listed until it delivers." }];
-  return automation.enabled ? [{ cause: "next", text: sentence(`It runs ${describeTrigger(definition.trigger)}`) }] : [];
+  if (isSpent(automation))
+    return [{ cause: "ended", text: "It has no slot left, and stays listed until it delivers." }];
+  return automation.enabled
+    ? [{ cause: "next", text: sentence(`It runs ${describeTrigger(definition.trigger)}`) }]
+    : [];
 }
 
 /** The latest run, any that hold up later slots, and the latest that went wrong if the very latest has not ended. */
@@ -196,11 +213,18 @@ async function tellingRuns({ db, automation }: Subject, at: number | undefined):
     recent.find(({ ended_at }) => ended_at !== null),
     recent.find(({ outcome, ended_at }) => ended_at === null && (outcome === "approval" || outcome === "unknown")),
   ];
-  return runViews(db, recent.filter((flow) => telling.includes(flow)));
+  return runViews(
+    db,
+    recent.filter((flow) => telling.includes(flow)),
+  );
 }
 
 /** Answers "why didn't it run?" and "why did nothing arrive?" from the records. With `at`, for the slots up to then. */
-export async function explain({ store }: Pick<Services, "store">, automation: AutomationRow, at?: number): Promise<Explanation> {
+export async function explain(
+  { store }: Pick<Services, "store">,
+  automation: AutomationRow,
+  at?: number,
+): Promise<Explanation> {
   const { db } = store;
   const definition = definitionOf(automation);
   const time = (instant: number | string): string => zonedTime(new Date(instant).getTime(), zoneOf(definition));
@@ -208,7 +232,11 @@ export async function explain({ store }: Pick<Services, "store">, automation: Au
   const runs = await tellingRuns(subject, at);
   const skips = await listSkips(db, automation.id, RECENT_SKIPS, at);
   const reasons = await stateReasons(subject);
-  if (runs.length === 0) reasons.push({ cause: "never-ran", text: `It has no run on record. It was set up on ${time(automation.created_at)}.` });
+  if (runs.length === 0)
+    reasons.push({
+      cause: "never-ran",
+      text: `It has no run on record. It was set up on ${time(automation.created_at)}.`,
+    });
   for (const run of runs) {
     reasons.push(await runReason(subject, run));
     if (run.late) reasons.push(await outageReason(subject, run.scheduledFor, "That run was late"));

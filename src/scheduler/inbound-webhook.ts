@@ -41,7 +41,9 @@ function verify(secret: string, { headers, body }: HookRequest, now: number): Pr
     const expected = standardSignature(secret, id, timestamp, body);
     if (!signatures.split(" ").some((signature) => isSame(signature, expected))) return wrong;
     const fresh = Math.abs(now - Number(timestamp) * SECOND) <= TIME_WINDOW_MS;
-    return fresh ? { id, timed: true } : { error: "webhook-timestamp must be in seconds, and within 5 minutes of now." };
+    return fresh
+      ? { id, timed: true }
+      : { error: "webhook-timestamp must be in seconds, and within 5 minutes of now." };
   }
   const github = headers.get("x-hub-signature-256");
   if (!github) return { error: "Sign the request as Standard Webhooks or GitHub does." };
@@ -62,7 +64,8 @@ async function fireOnce(tx: Tx, automation: AutomationRow, event: TriggerEvent, 
 }
 
 function answerTo(firing: Firing): HookAnswer {
-  if (firing.kind !== "skipped") return { status: 202, body: { flowId: firing.flowId, duplicate: firing.kind === "duplicate" } };
+  if (firing.kind !== "skipped")
+    return { status: 202, body: { flowId: firing.flowId, duplicate: firing.kind === "duplicate" } };
   if (firing.reason === "paused") return { status: 503, body: { error: "This automation is paused." } };
   return { status: 429, body: { error: "Earlier events are still being worked on." }, retryAfterSeconds: 30 };
 }

@@ -20,7 +20,10 @@ export interface Authoring {
   /** Where relative paths start, and commands run. */
   cwd: string;
   /** Plans a request in words. Throws `UserError` when that needs a model and none is set. */
-  plan(request: string, where: { target: Target; tz: string }): Promise<Work>;
+  plan(
+    request: string,
+    how: { target: Target; tz: string } & Pick<AutomationInput, "model" | "session">,
+  ): Promise<Work>;
 }
 
 // The texts travel as arguments, so that nothing in them is ever taken for a reference.
@@ -69,10 +72,12 @@ export async function workFrom(
 ): Promise<Work | undefined> {
   const key = oneOf(input, ["say", "message", "workflow", "command"]);
   if (key && key !== "workflow" && input.arg) throw new UserError("--arg only goes with --workflow.");
+  const { model, session } = input;
+  if (key !== "message" && (model ?? session)) throw new UserError("--model and --session only go with --message.");
   const folder = input.cwd === undefined ? undefined : resolve(authoring.cwd, input.cwd);
   if (input.say !== undefined) return sayWork(input.say);
   if (input.command !== undefined) return commandWork(input.command, folder ?? authoring.cwd);
-  if (input.message !== undefined) return authoring.plan(input.message, where);
+  if (input.message !== undefined) return authoring.plan(input.message, { ...where, model, session });
   if (input.workflow === undefined) return undefined;
   const workflow = await readWorkflow(input.workflow, authoring, folder);
   const args = input.arg ?? {};

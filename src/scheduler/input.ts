@@ -67,6 +67,8 @@ export const automationInput = z
     workflow: z.union([words, z.record(z.string(), z.unknown())], "must be a file name"),
     command: words,
     arg: args,
+    model: words,
+    session: choice(["isolated", "main"]),
 
     to: words,
     missed: choice(["skip", "once", "all"]),

@@ -37,7 +37,7 @@ class Move {
 
   /** A place key, or a lane that is named after one. */
   inKey<Key extends string | null>(key: Key): Key | string {
-    const matches = key !== null && key.startsWith(this.key) && /^($|[/ ])/.test(key.slice(this.key.length));
+    const matches = key?.startsWith(this.key) && /^($|[/ ])/.test(key.slice(this.key.length));
     return matches ? channelKey(this.to) + key.slice(this.key.length) : key;
   }
 }
@@ -53,7 +53,10 @@ async function moveFlows(tx: Tx, move: Move): Promise<void> {
     "flows",
     open.map(({ id, place, spec }) => {
       const facts = JSON.parse(spec) as Placed;
-      return { where: { id }, set: { place: move.inKey(place), spec: JSON.stringify({ ...facts, ...move.placed(facts) }) } };
+      return {
+        where: { id },
+        set: { place: move.inKey(place), spec: JSON.stringify({ ...facts, ...move.placed(facts) }) },
+      };
     }),
   );
   const asking = await tx.db
@@ -79,7 +82,11 @@ async function moveDeliveries(tx: Tx, move: Move): Promise<void> {
     const payload = payloadOf(delivery);
     if (payload.kind === "post") payload.to = move.target(payload.to);
     if (payload.kind === "whisper") payload.place = move.place(payload.place);
-    const set = { target: move.inKey(delivery.target), lane: move.inKey(delivery.lane), payload: JSON.stringify(payload) };
+    const set = {
+      target: move.inKey(delivery.target),
+      lane: move.inKey(delivery.lane),
+      payload: JSON.stringify(payload),
+    };
     return { where: { id: delivery.id, revision: delivery.revision }, set };
   });
   await tx.updateMany("deliveries", changes);

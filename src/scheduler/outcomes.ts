@@ -64,7 +64,12 @@ function disabledMessage(automation: AutomationRow, failure: Failure): Message {
   return { blocks: [...failureBlocks(automation, failure), ending], buttons: [resumeButton(automation)] };
 }
 
-async function recordFailure(tx: Tx, services: Services, before: AutomationRow, failure: Failure): Promise<AutomationRow> {
+async function recordFailure(
+  tx: Tx,
+  services: Services,
+  before: AutomationRow,
+  failure: Failure,
+): Promise<AutomationRow> {
   const { blame, reason } = failure;
   const counts = { failures: before.failures + (blame === "credentials" ? 0 : 1), failure_cause: causeOf(failure) };
   const automation = { ...before, ...counts };
@@ -81,7 +86,12 @@ async function recordFailure(tx: Tx, services: Services, before: AutomationRow, 
   }
   if (counts.failures >= MOST_FAILURES && automation.enabled) {
     await tellOwner(tx, services, automation, disabledMessage(automation, failure), { direct });
-    return disableAutomation(tx, id, SYSTEM, `It failed ${MOST_FAILURES} times in a row. ${shorten(reason, LONGEST_QUOTE)}`);
+    return disableAutomation(
+      tx,
+      id,
+      SYSTEM,
+      `It failed ${MOST_FAILURES} times in a row. ${shorten(reason, LONGEST_QUOTE)}`,
+    );
   }
   if (counts.failure_cause !== before.failure_cause) {
     // With the token gone the owner cannot be reached, and only the operator can mend it.
@@ -95,7 +105,10 @@ async function recordRecovery(tx: Tx, services: Services, automation: Automation
   const { id, name, failures, failure_cause: cause } = automation;
   const cleared = { failures: 0, failure_cause: null };
   await tx.updateMany("automations", [{ where: { id }, set: cleared }]);
-  const message = say({ bold: name }, ` is working again${failures > 0 ? `, after ${plural(failures, "failure")}` : ""}.`);
+  const message = say(
+    { bold: name },
+    ` is working again${failures > 0 ? `, after ${plural(failures, "failure")}` : ""}.`,
+  );
   await tellOwner(tx, services, automation, message, { direct: !cause?.startsWith("work") });
   return { ...automation, ...cleared };
 }
@@ -130,8 +143,15 @@ async function lockConcerned(tx: Tx, ids: string[], troubled: string[]): Promise
   return new Map(rows.filter((row) => row.ended_at === null).map((row) => [row.id, row]));
 }
 
-async function conclude(tx: Tx, services: Services, automations: Map<string | null, AutomationRow>, all: EndedRun[]): Promise<void> {
-  const runs = all.filter((run) => automations.has(run.automation_id) && (run.cause === "slot" || run.cause === "manual"));
+async function conclude(
+  tx: Tx,
+  services: Services,
+  automations: Map<string | null, AutomationRow>,
+  all: EndedRun[],
+): Promise<void> {
+  const runs = all.filter(
+    (run) => automations.has(run.automation_id) && (run.cause === "slot" || run.cause === "manual"),
+  );
   const effects = await effectsOf(
     tx.db,
     runs.map(({ id }) => id),
@@ -150,7 +170,12 @@ async function conclude(tx: Tx, services: Services, automations: Map<string | nu
   await finishAutomations(tx, [...finished.values()]);
   for (const automation of finished.values()) {
     if (automation.last_slot === null || (scheduleOf(definitionOf(automation))?.kind ?? "at") === "at") continue;
-    await tellOwner(tx, services, automation, say({ bold: automation.name }, " has run for the last time: its schedule has ended."));
+    await tellOwner(
+      tx,
+      services,
+      automation,
+      say({ bold: automation.name }, " has run for the last time: its schedule has ended."),
+    );
   }
 }
 
@@ -178,5 +203,10 @@ export async function afterDeliveries(tx: Tx, services: Services, settled: Deliv
     .select(["id", "automation_id", "cause", "status", "reason", "scheduled_for"])
     .where("id", "in", flowIds)
     .execute();
-  await conclude(tx, services, automations, runs.filter(({ status }) => status === "succeeded"));
+  await conclude(
+    tx,
+    services,
+    automations,
+    runs.filter(({ status }) => status === "succeeded"),
+  );
 }

@@ -53,7 +53,11 @@ export interface DueSlots {
 }
 
 /** What earlier runs mean for the slots that are now due. */
-export function judgeOverlap(overlap: Policy["overlap"], open: OpenRun[], { now, dueAt, held, late }: DueSlots): Verdict {
+export function judgeOverlap(
+  overlap: Policy["overlap"],
+  open: OpenRun[],
+  { now, dueAt, held, late }: DueSlots,
+): Verdict {
   if (overlap === "replace") return { kind: "run", replaces: open };
   const asking = open.filter(isAsking);
   if (asking.some((run) => now - run.updated_at < ANSWER_PATIENCE_MS)) return { kind: "skip", reason: "waiting" };

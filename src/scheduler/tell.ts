@@ -23,5 +23,7 @@ export async function tellOwner(
   const { origin } = definitionOf(automation);
   const place = origin && owner === automation.owner && (origin.direct || !direct) ? origin.top : null;
   await notify(tx, config, { owner, subject: automation.id, message, place });
-  tx.afterCommit(() => log.warn({ automation: automation.name, automationId: automation.id, owner }, plainText(message)));
+  tx.afterCommit(() =>
+    log.warn({ automation: automation.name, automationId: automation.id, owner }, plainText(message)),
+  );
 }

@@ -34,6 +34,8 @@ export function withAutomationFlags(command: Command): Command {
     .option("--command <line>", "run a shell line and deliver what it prints")
     .optionsGroup("Delivery and policy:")
     .option("--arg <name=value>", "an argument for the workflow; repeat it for more", collect)
+    .option("--model <name>", "with --message: a model other than REPRISE_MODEL")
+    .option("--session <kind>", "with --message: isolated (the default), or main to share the owner's conversation")
     .option("--cwd <folder>", "where commands run (default: this folder, or the workflow's)")
     .option("--to <target>", "slack:C123, discord:ID, telegram:ID, dm:slack:U123, a URL, or none (the default)")
     .option("--missed <policy>", "slots missed while down: skip, once (the default) or all")

@@ -35,7 +35,9 @@ export async function watchExit(watch: Watch, trigger: Extract<Trigger, { kind: 
     error instanceof UserError ? error : Promise.reject(error),
   );
   if (ended === null || ended instanceof Error) {
-    await watch.write((tx, automation) => giveUp(tx, watch, automation, ended ? `Its command ${endingOf(ended)}.` : CUT));
+    await watch.write((tx, automation) =>
+      giveUp(tx, watch, automation, ended ? `Its command ${endingOf(ended)}.` : CUT),
+    );
     return;
   }
   const { code: status, signal, output } = ended;

@@ -36,7 +36,8 @@ async function fireBatches(watch: Watch, batcher: Batcher): Promise<void> {
   while (!watch.signal.aborted) {
     await rest(LOOK_MS, watch.signal);
     const readyAt = batcher.readyAt();
-    if (readyAt !== null && (readyAt <= performance.now() || watch.signal.aborted)) await fireBatch(watch, batcher.take());
+    if (readyAt !== null && (readyAt <= performance.now() || watch.signal.aborted))
+      await fireBatch(watch, batcher.take());
   }
 }
 

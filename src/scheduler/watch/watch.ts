@@ -31,9 +31,14 @@ export function rest(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** An event happens once, so it is kept until the store takes it. `work` gives false to be asked again. */
-export async function insist(watch: Watch, work: (tx: Tx, automation: AutomationRow) => Promise<boolean>): Promise<void> {
+export async function insist(
+  watch: Watch,
+  work: (tx: Tx, automation: AutomationRow) => Promise<boolean>,
+): Promise<void> {
   for (;;) {
-    const done = await watch.write(work).catch((error: unknown) => (isStoreTrouble(error) ? false : Promise.reject(error)));
+    const done = await watch
+      .write(work)
+      .catch((error: unknown) => (isStoreTrouble(error) ? false : Promise.reject(error)));
     if (done !== false || watch.signal.aborted) return;
     await rest(SECOND / 2, watch.signal);
   }

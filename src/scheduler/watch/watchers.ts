@@ -49,7 +49,8 @@ export class Watchers implements Duty {
       if (!automation || triggerOf(automation) !== trigger) controller.abort();
     }
     const known = [...wanted.values()].map(({ id, version }) => `${id}/${version}/${this.held.has(id)}`).join();
-    if (wanted.size > 0 && (known !== this.known || performance.now() - this.renewedAt >= RENEW_MS)) await this.take(wanted);
+    if (wanted.size > 0 && (known !== this.known || performance.now() - this.renewedAt >= RENEW_MS))
+      await this.take(wanted);
     this.known = known;
     return null;
   }
@@ -104,7 +105,12 @@ export class Watchers implements Duty {
   }
 
   private async lockIfHeld(tx: Tx, id: string, trigger: string): Promise<AutomationRow | undefined> {
-    const automation = await tx.db.selectFrom("automations").selectAll().where("id", "=", id).modifyEnd(tx.forUpdate).executeTakeFirst();
+    const automation = await tx.db
+      .selectFrom("automations")
+      .selectAll()
+      .where("id", "=", id)
+      .modifyEnd(tx.forUpdate)
+      .executeTakeFirst();
     const current = automation?.enabled && !isSpent(automation) && triggerOf(automation) === trigger;
     return current && (await holdLease(tx, leaseName(id), this.holder)) ? automation : undefined;
   }
