@@ -37,8 +37,8 @@ class Move {
 
   /** A place key, or a lane that is named after one. */
   inKey<Key extends string | null>(key: Key): Key | string {
-    const matches = key?.startsWith(this.key) && /^($|[/ ])/.test(key.slice(this.key.length));
-    return matches ? channelKey(this.to) + key.slice(this.key.length) : key;
+    const rest = key?.startsWith(this.key) ? key.slice(this.key.length) : null;
+    return rest !== null && /^($|[/ ])/.test(rest) ? channelKey(this.to) + rest : key;
   }
 }
 
