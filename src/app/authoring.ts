@@ -1,4 +1,4 @@
-import { UserError } from "../core/errors.ts";
+import { messageOf, UserError } from "../core/errors.ts";
 import type { Services } from "../flows/services.ts";
 import type { Authoring } from "../scheduler/input-work.ts";
 
@@ -8,10 +8,17 @@ export function authoringFor(services: Services, cwd: string = services.config.h
     services,
     cwd,
     async plan(request, { target, tz, model, session }) {
-      if (!model && !session) return (await import("../agent/work.ts")).operatorWork(services, request, { target, tz });
       const { hasModel, modelWork } = await import("../agent/model/work.ts");
-      if (!hasModel(services.config)) throw new UserError("--model and --session need a model; set REPRISE_MODEL.");
-      return modelWork(request, { model, session: session ?? "isolated" });
+      const needsModel = new UserError("That request needs a model; set REPRISE_MODEL.");
+      if (model || session) {
+        if (!hasModel(services.config)) throw needsModel;
+        return modelWork(request, { model, session: session ?? "isolated" });
+      }
+      const { NEEDS_MODEL, operatorWork } = await import("../agent/work.ts");
+      return operatorWork(services, request, { target, tz }).catch((error: unknown) => {
+        // The chat's own wording suggests things to say to the bot.
+        throw messageOf(error).includes(NEEDS_MODEL) ? needsModel : error;
+      });
     },
   };
 }

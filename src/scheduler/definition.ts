@@ -8,6 +8,9 @@ import type { AutomationRow } from "../store/tables.ts";
 import type { Language } from "./time/language.ts";
 import type { Schedule } from "./time/schedule.ts";
 
+/** Who disabled an automation that was imported without something that it needs. */
+export const IMPORTER = "import";
+
 export interface StreamTrigger {
   kind: "stream";
   command: string;

@@ -7,14 +7,11 @@ import { SYSTEM } from "../store/audit.ts";
 import { readSavedState } from "../store/saved-state.ts";
 import type { AutomationRow, Db } from "../store/tables.ts";
 import { upcomingRuns } from "./automations.ts";
-import { type Definition, definitionOf, memoryKey, zoneOf } from "./definition.ts";
+import { type Definition, definitionOf, IMPORTER, memoryKey, zoneOf } from "./definition.ts";
 import { type RunView, runViews } from "./history.ts";
 import { listSkips, type SkipView } from "./skips.ts";
 import { currentOutage, describeOutage, OUTAGE_FIXES, OUTAGE_STATES, outageAt, zonedTime } from "./uptime.ts";
 import { type AutomationView, automationView, describeTrigger, isSpent } from "./views.ts";
-
-/** Who disabled an automation that was imported without something that it needs. */
-export const IMPORTER = "import";
 
 const RECENT_SKIPS = 3;
 const RECENT_RUNS = 20;

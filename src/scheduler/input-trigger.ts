@@ -31,13 +31,16 @@ interface Setting {
   current?: Trigger | undefined;
 }
 
-let hostZone: string | undefined;
+let knownHostZone: string | undefined;
+
+export function hostZone(): string {
+  knownHostZone ??= checkZone(new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC");
+  return knownHostZone;
+}
 
 export function zoneFor(input: AutomationInput, current?: Trigger): string {
   if (input.tz !== undefined) return checkZone(input.tz);
-  if (current?.kind === "schedule") return current.schedule.tz;
-  hostZone ??= checkZone(new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC");
-  return hostZone;
+  return current?.kind === "schedule" ? current.schedule.tz : hostZone();
 }
 
 function checkInterval(everyMs: number): number {

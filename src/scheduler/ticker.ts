@@ -44,8 +44,11 @@ class Batch {
   }
 
   add(automation: AutomationRow, definition: Definition, { skipped, late, onTime, next }: SlotPlan): void {
+    const missed = skipped.find(({ reason }) => reason === "missed");
     for (const slot of late) {
       const flow = { ...slotFlow(automation, definition, slot), late: true };
+      // The first run after an outage covers all the time since the last one before it.
+      if (missed && slot === late[0]) flow.previousSlot = slotFlow(automation, definition, missed.first).previousSlot;
       this.flows.push(flow);
       if (platformOfTarget(definition.target) || definition.plan !== null) this.spread.add(flow.operationId);
     }

@@ -3,9 +3,11 @@ import type { App } from "../../app/create-app.ts";
 import { UserError } from "../../core/errors.ts";
 import { OPERATOR } from "../../core/places.ts";
 import { findFlow } from "../../flows/flows.ts";
+import { definitionOf, zoneOf } from "../../scheduler/definition.ts";
 import { findAutomation } from "../../scheduler/find.ts";
 import { listRuns, type RunView, resendResult, resultText, runViews } from "../../scheduler/history.ts";
 import { type ExtraRun, runAutomation } from "../../scheduler/runs.ts";
+import { parseInstant } from "../../scheduler/time/instants.ts";
 import { automationView } from "../../scheduler/views.ts";
 import type { AutomationRow } from "../../store/tables.ts";
 import { type JsonFlag, type ListFlags, positiveInteger, print, rowLimit, warn } from "../output.ts";
@@ -65,6 +67,26 @@ export function registerRuns(automations: Command): void {
         const automation = await findAutomation(store.db, name);
         const { runs, total } = await listRuns(store.db, automation.id, { limit: rowLimit(flags) });
         print(flags, runs, () => runTable(runs, total, automationView(automation, store.clock.now())));
+      }),
+    );
+  automations
+    .command("why <name>")
+    .description("say why it did not run, or why nothing arrived")
+    .option("--at <time>", "for the slots up to this time, such as 2027-01-11T09:00")
+    .action((name: string, flags: JsonFlag & { at?: string }) =>
+      withApp(async (app) => {
+        const automation = await findAutomation(app.store.db, name);
+        const here = { now: app.store.clock.now(), tz: zoneOf(definitionOf(automation)) };
+        const { explain } = await import("../../scheduler/explain.ts");
+        const why = await explain(
+          app,
+          automation,
+          flags.at === undefined ? undefined : parseInstant(flags.at, here).at,
+        );
+        print(flags, why, () => [
+          `${automation.name}: ${why.automation.when}`,
+          ...why.reasons.map(({ text }) => `- ${text}`),
+        ]);
       }),
     );
   automations

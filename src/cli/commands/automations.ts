@@ -14,6 +14,7 @@ import { type JsonFlag, type ListFlags, positiveInteger, print, printLines, rowL
 import { withApp } from "../with-app.ts";
 import { withAutomationFlags } from "./automations-flags.ts";
 import { automationLines, automationTable, localTime, secretLines } from "./automations-lines.ts";
+import { registerMoving } from "./automations-moving.ts";
 import { registerRuns, runHere, runLines } from "./automations-runs.ts";
 
 const SHOWN_RUNS = 3;
@@ -163,4 +164,5 @@ export function register(program: Command): void {
   automations.command("remove <name>").alias("rm").description("delete it, and keep its runs").action(remove);
   automations.command("secret <name>").description("print its webhook address and secrets").action(secret);
   registerRuns(automations);
+  registerMoving(automations);
 }

@@ -1,0 +1,86 @@
+import { createReadStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import type { Command } from "commander";
+import { authoringFor } from "../../app/authoring.ts";
+import { UserError } from "../../core/errors.ts";
+import { plural } from "../../core/text.ts";
+import type { ImportReport } from "../../scheduler/moving/import.ts";
+import { type JsonFlag, print, TABLE_ROWS, warn } from "../output.ts";
+import { withApp } from "../with-app.ts";
+
+const LARGEST_IMPORT_BYTES = 100 * 1024 * 1024;
+const IMPORT_EXAMPLES = `
+Examples:
+  reprise automations export | REPRISE_HOME=/srv/reprise reprise automations import -
+  openclaw automations list --all --json | reprise automations import - --dry-run
+  echo '{"name":"a","at":"2027-01-04T09:00:00Z","say":"hi","to":"none"}' | reprise automations import -`;
+
+function fileError(file: string, verb: string): (error: unknown) => never {
+  return (error) => {
+    const { code } = error as NodeJS.ErrnoException;
+    throw code ? new UserError(`Cannot ${verb} ${file} (${code}); check its name and folder.`) : error;
+  };
+}
+
+async function readText(file: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of (file === "-" ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > LARGEST_IMPORT_BYTES) throw new UserError("An import may be at most 100 MiB; split the file.");
+    chunks.push(chunk);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  } catch {
+    throw new UserError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+function reportLines({ dryRun, imported, existing, disabled }: ImportReport): string[] {
+  const kept = existing > 0 ? ` ${plural(existing, "was", "were")} there already, and left alone.` : "";
+  return [
+    `${dryRun ? "Would import" : "Imported"} ${plural(imported, "automation")}.${kept}`,
+    ...(disabled.length > 0 ? [`Of those, ${plural(disabled.length, "is", "are")} disabled:`] : []),
+    ...disabled.slice(0, TABLE_ROWS).map(({ name, reason }) => `  ${name}: ${reason}`),
+    ...(disabled.length > TABLE_ROWS ? [`  … and ${disabled.length - TABLE_ROWS} more; --json lists all.`] : []),
+  ];
+}
+
+export function registerMoving(automations: Command): void {
+  automations
+    .command("export [file]")
+    .description("write all of them, with their workflows, as JSON")
+    .option("--secrets", "include webhook secrets and URL passwords")
+    .action((file: string | undefined, flags: JsonFlag & { secrets?: boolean }) =>
+      withApp(async ({ store }) => {
+        const { exportAutomations } = await import("../../scheduler/moving/export.ts");
+        const entries = await exportAutomations(store.db, flags.secrets ?? false);
+        const text = `[\n${entries.map((entry) => JSON.stringify(entry)).join(",\n")}\n]\n`;
+        if (file === undefined || file === "-") process.stdout.write(text);
+        else {
+          await writeFile(file, text, { mode: 0o600 }).catch(fileError(file, "write"));
+          print(flags, { file, exported: entries.length }, () => [
+            `Wrote ${plural(entries.length, "automation")} to ${file}.`,
+          ]);
+        }
+        if (entries.some(({ onWebhook, secret }) => onWebhook && !secret)) {
+          warn("Webhook secrets were left out, so an import makes new ones; --secrets keeps them.");
+        }
+      }),
+    );
+  automations
+    .command("import <file>")
+    .description("read an export, OpenClaw's job list, or JSON Lines whose keys are add's flags; - is standard input")
+    .option("--dry-run", "check the file and say what would happen")
+    .addHelpText("after", IMPORT_EXAMPLES)
+    .action(async (file: string, flags: JsonFlag & { dryRun?: boolean }) => {
+      const text = await readText(file).catch(fileError(file, "read"));
+      const { importAutomations } = await import("../../scheduler/moving/import.ts");
+      const report = await withApp((app) =>
+        importAutomations(authoringFor(app, process.cwd()), text, flags.dryRun ?? false),
+      );
+      print(flags, report, () => reportLines(report));
+      for (const warning of report.warnings) warn(warning);
+    });
+}

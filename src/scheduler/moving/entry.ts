@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { PLATFORMS } from "../../core/places.ts";
+import { automationInput } from "../input.ts";
+
+const place = z.object({ platform: z.enum(PLATFORMS), channel: z.string(), thread: z.string().optional() });
+
+/** `add`'s flags, and what `export` adds for automations that were made in chat. */
+export const entrySchema = automationInput.extend({
+  task: z.string().optional(),
+  plan: z.string().optional(),
+  owner: z
+    .string()
+    .regex(new RegExp(`^(operator$|(${PLATFORMS.join("|")}):.)`), "must be operator, or a person such as slack:U123")
+    .optional(),
+  ownerName: z.string().optional(),
+  origin: z.object({ place, top: place, direct: z.boolean() }).optional(),
+  trusted: z.boolean().optional(),
+  lang: z.enum(["en", "fr", "zh"]).optional(),
+  /** What it needs that Reprise does not have. It is imported disabled, with this as the reason. */
+  lacks: z.string().optional(),
+  /** It has nothing that can be run. */
+  unplanned: z.boolean().optional(),
+});
+
+export type Entry = z.infer<typeof entrySchema>;
+
+/** One automation of a file, before it is checked. */
+export interface FoundEntry {
+  /** Such as "Line 3". */
+  where: string;
+  value: unknown;
+}
