@@ -21,10 +21,14 @@ export interface Carrier<Payload> {
   lookUp(attempt: Attempt<Payload>): Promise<LookUp | null>;
 }
 
+export function externalPayload<Payload>(delivery: Pick<DeliveryRow, "payload">): Payload {
+  return (payloadOf(delivery) as { payload?: unknown }).payload as Payload;
+}
+
 /** The transport for one kind of `external` effect. */
 export function externalTransport<Payload>(carrier: Carrier<Payload>): Transport {
   const attemptOf = (delivery: DeliveryRow): Attempt<Payload> => ({
-    payload: (payloadOf(delivery) as { payload?: unknown }).payload as Payload,
+    payload: externalPayload<Payload>(delivery),
     delivery,
     signal: AbortSignal.timeout(SEND_TIMEOUT_MS - WIND_DOWN_MS),
   });

@@ -11,6 +11,7 @@ import { gitPushAction, gitTransport } from "./git/push.ts";
 import { mailDeleteAction, mailDeleteTransport } from "./mail/delete.ts";
 import { mailReadAction } from "./mail/read.ts";
 import { mailSendAction, mailTransport } from "./mail/send.ts";
+import { mailSendEachAction } from "./mail/send-each.ts";
 import { mailTriageAction } from "./mail/triage.ts";
 import { researchBriefAction } from "./research/brief.ts";
 import { webCollectAction } from "./research/collect.ts";
@@ -23,6 +24,7 @@ export function workActions(services: Services): Action[] {
     mailReadAction(services),
     mailTriageAction,
     mailSendAction(services),
+    mailSendEachAction(services),
     mailDeleteAction(services),
     calendarEventsAction(services),
     calendarInviteAction(services),

@@ -3,7 +3,7 @@ import { NotFound, UserError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { say } from "../../core/message.ts";
-import { OPERATOR, type PersonId } from "../../core/places.ts";
+import { OPERATOR, type PersonId, platformOf } from "../../core/places.ts";
 import { protectSecret } from "../../core/secrets.ts";
 import { foldName } from "../../core/text.ts";
 import { notify } from "../../delivery/notices.ts";
@@ -25,7 +25,14 @@ export interface NewAccount {
 /** An account that has not been revoked. It must never be a step's result. */
 export type OpenAccount = AccountRow & { secret: string };
 
-function howToAdd({ owner, name, kind }: Pick<AccountRow, "owner" | "name" | "kind">): string {
+/** An owner as it is typed on a command line. */
+export function ownerCalled(given: string = OPERATOR): PersonId {
+  const person = given.trim().replace(/^[a-z]+/i, (prefix) => prefix.toLowerCase());
+  if (person === OPERATOR || (platformOf(person) && /^\w+:\S+$/.test(person))) return person;
+  throw new UserError(`"${given}" is not a person. Write one as slack:U123, discord:ID or telegram:ID.`);
+}
+
+export function howToAdd({ owner, name, kind }: Pick<AccountRow, "owner" | "name" | "kind">): string {
   return `reprise accounts add ${kind} --name ${name}${owner === OPERATOR ? "" : ` --owner ${owner}`}`;
 }
 

@@ -1,13 +1,15 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { Forbidden, messageOf, Transient, UserError } from "../../core/errors.ts";
+import { Forbidden, messageOf, UserError } from "../../core/errors.ts";
+import { hashOf } from "../../core/json.ts";
 import { say, text } from "../../core/message.ts";
 import type { SendResult } from "../../core/sending.ts";
 import { LEASE_LOST, type Transport } from "../../delivery/transport.ts";
 import { type Action, defineAction } from "../../flows/action.ts";
 import type { Services } from "../../flows/services.ts";
 import { externalTransport } from "../external.ts";
+import { memoryOf, takeNew } from "../sources/handled.ts";
 import { oneLine } from "../sources/report.ts";
 import { operatorWrote } from "../sources/source.ts";
 import { type Change, changeBlocks, changeSchema } from "./change.ts";
@@ -82,18 +84,13 @@ export const gitPushAction: Action = defineAction({
   summary: "Pushes what git.change made to a new branch, after approval, unless the base has moved. It never forces.",
   input: z.object({ change: changeSchema, prefix: branchName.default("reprise/change") }),
   mode: "composite",
-  async perform({ run, key, input: { change, prefix }, cwd, signal }) {
+  async perform({ run, key, input: { change, prefix } }) {
     if (!operatorWrote(run.flow)) throw new Forbidden("Only the operator can name a repository to push to.");
     if (!change.passed) throw new UserError("The tests failed on this change, so it is not pushed.");
     const { repository, base, baseCommit, commit, pack } = change;
     const branch = `${prefix}-${commit.slice(0, 8)}`;
-    const pushed = await run.step(`${key}/look`, { label: `look for ${branch}`, repeatable: true }, async () => {
-      const tips = await new Git(cwd, signal).tips(repository, [branch]).catch((error: unknown) => {
-        throw new Transient(messageOf(error));
-      });
-      return tips[0] !== undefined;
-    });
-    if (pushed) return { halt: `This change has already been pushed, as ${branch}.` };
+    const fresh = await takeNew(run, `${key}/new`, memoryOf(run.flow, "git"), [{ key: hashOf([repository, branch]) }]);
+    if (fresh.length === 0) return { halt: `An earlier run has already put this change forward, as ${branch}.` };
 
     const payload: Push = { repository, base, baseCommit, commit, pack, branch };
     const heading = text("Push ", { code: commit.slice(0, 12) }, " as the new branch ", { code: branch });

@@ -37,7 +37,9 @@ export const mailSettings = z.object({
   smtp: serverUrl("smtp").nullable(),
 });
 
-export function settingsOf(account: OpenAccount): z.infer<typeof mailSettings> {
+type Login = Pick<OpenAccount, "name" | "settings" | "secret">;
+
+export function settingsOf(account: Login): z.infer<typeof mailSettings> {
   return mailSettings.parse(JSON.parse(account.settings));
 }
 
@@ -59,7 +61,7 @@ export function serverOf(address: string): Server {
 
 /** Logs in, does the work and hangs up. It throws `Transient` when the server could not be reached. */
 export async function withMailbox<T>(
-  account: OpenAccount,
+  account: Login,
   signal: AbortSignal,
   work: (client: ImapFlow) => Promise<T>,
 ): Promise<T> {
@@ -92,7 +94,7 @@ export async function withMailbox<T>(
   }
 }
 
-function mailboxError(error: unknown, account: OpenAccount, host: string): Error {
+function mailboxError(error: unknown, account: Login, host: string): Error {
   if (error instanceof UserError) return error;
   const failure = error as {
     authenticationFailed?: true;
@@ -101,7 +103,9 @@ function mailboxError(error: unknown, account: OpenAccount, host: string): Error
     responseText?: string;
   };
   if (failure.authenticationFailed && failure.serverResponseCode !== "UNAVAILABLE") {
-    return new UserError(`${host} refused the password of the account "${account.name}". Revoke it and add it again.`);
+    return new UserError(
+      `${host} refused the password of the account "${account.name}". Add it with the right one; many providers need an app password.`,
+    );
   }
   const said = failure.responseText ?? messageOf(error);
   if (failure.mailboxMissing) return new UserError(`${host} has no such folder (${said}). Check its name.`);

@@ -3,7 +3,6 @@ import { shorten } from "../../core/text.ts";
 import { oneLine } from "../sources/report.ts";
 import { mailAddress } from "./mailbox.ts";
 
-const LONGEST_BODY = 6000;
 const MOST_REFERENCES = 20;
 const MESSAGE_ID = /<[!-;=?-~]{1,250}>/g;
 
@@ -53,7 +52,11 @@ export interface RawMessage extends Pick<MailMessage, "key" | "from" | "received
   source: Buffer;
 }
 
-export async function parseMessage({ source, ...known }: RawMessage, rules: string[]): Promise<MailMessage> {
+export async function parseMessage(
+  { source, ...known }: RawMessage,
+  rules: string[],
+  longestText: number,
+): Promise<MailMessage> {
   const [{ default: PostalMime }, { htmlText }] = await Promise.all([
     import("postal-mime"),
     import("../sources/html-text.ts"),
@@ -71,9 +74,9 @@ export async function parseMessage({ source, ...known }: RawMessage, rules: stri
     name: oneLine(mail.from?.name ?? "", 80),
     replyTo: diverted ? known.from : asked,
     subject: oneLine(mail.subject ?? ""),
-    text: shorten(body, LONGEST_BODY),
+    text: shorten(body, longestText),
     attachments: mail.attachments.slice(0, 20).map(({ filename }) => oneLine(filename ?? "unnamed", 80)),
-    partial: known.partial || body.length > LONGEST_BODY || body.includes("\ufffd"),
+    partial: known.partial || body.length > longestText || body.includes("\ufffd"),
     automated:
       /^(no-?reply|do-?not-?reply|mailer-daemon|postmaster)\b/i.test(known.from) ||
       /^auto-/i.test(header("auto-submitted")) ||

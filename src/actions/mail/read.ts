@@ -28,6 +28,7 @@ const input = z.object({
   /** Gives each message to one run only. */
   once: z.boolean().default(false),
   unanswered: z.boolean().default(false),
+  longest_text: z.int().min(1).max(50_000).default(6000),
 });
 
 type Input = z.infer<typeof input>;
@@ -47,7 +48,7 @@ function listed({ uid, envelope, size = 0, internalDate }: FetchMessageObject) {
 
 async function readFolder(
   client: ImapFlow,
-  { folder, days, unanswered, senders, limit, once }: Input,
+  { folder, days, unanswered, senders, limit, once, longest_text }: Input,
   now: number,
   handled: (keys: string[]) => Promise<Set<string>>,
 ): Promise<MailBatch> {
@@ -78,7 +79,7 @@ async function readFolder(
   for (const { uid, ...entry } of once ? waiting.slice(0, limit) : waiting.slice(-limit)) {
     const found = await client.fetchOne(String(uid), { source: { maxLength: LARGEST_MESSAGE_BYTES } }, { uid: true });
     const source = found ? found.source : undefined;
-    const message = source && (await parseMessage({ ...entry, source }, senders).catch(() => undefined));
+    const message = source && (await parseMessage({ ...entry, source }, senders, longest_text).catch(() => undefined));
     if (message) messages.push(message);
     else gaps.push(`A message from ${entry.from} could not be read.`);
   }

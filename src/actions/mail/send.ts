@@ -8,7 +8,7 @@ import type { Services } from "../../flows/services.ts";
 import type { Store } from "../../store/store.ts";
 import { type OpenAccount, openAccountById } from "../accounts/accounts.ts";
 import { withAccount } from "../accounts/use-account.ts";
-import { externalTransport } from "../external.ts";
+import { externalPayload, externalTransport } from "../external.ts";
 import { wordList } from "../sources/report.ts";
 import { mailAddress, settingsOf, specialFolder, uidsOfMessage, withMailbox } from "./mailbox.ts";
 import { messageId } from "./message.ts";
@@ -38,6 +38,17 @@ function fileCopy(account: OpenAccount, letter: Letter, signal: AbortSignal): Pr
   });
 }
 
+/** Its approver may have edited it. */
+async function asSent({ db }: Store, flowId: string, draft: Letter): Promise<Letter> {
+  const rows = await db
+    .selectFrom("deliveries")
+    .select("payload")
+    .where("flow_id", "=", flowId)
+    .where("transport", "=", "mail")
+    .execute();
+  return rows.map(externalPayload<Letter>).find((sent) => sent.messageId === draft.messageId) ?? draft;
+}
+
 /** Waits for approval of this very mail, and then for the server's word. `draft` gets the sender and the Message-ID. */
 export async function sendMail(
   store: Store,
@@ -63,7 +74,8 @@ export async function sendMail(
   // The mail has gone, so trouble here must not make the flow look as if it had not.
   const trouble = await run.step(`${key}/copy`, { label: "keep a copy in Sent", repeatable: true }, async () => {
     try {
-      await fileCopy(await openAccountById(store.db, accountId, run.flow.owner), letter, signal);
+      const account = await openAccountById(store.db, accountId, run.flow.owner);
+      await fileCopy(account, await asSent(store, run.flow.id, letter), signal);
       return "";
     } catch (error) {
       if (error instanceof UserError || error instanceof Transient) return ` No copy was kept: ${messageOf(error)}`;
@@ -76,20 +88,24 @@ export async function sendMail(
   };
 }
 
+export const mailInput = letterInput.extend({
+  text: z.string().regex(/\S/, "cannot be blank").max(20_000),
+  in_reply_to: messageId.nullable().default(null),
+  references: z.array(messageId).default([]),
+});
+
+export function sendPlainMail(store: Store, call: Call & { input: z.infer<typeof mailInput> }): Promise<StepOutput> {
+  const { to, subject, text, in_reply_to: inReplyTo, references } = call.input;
+  return sendMail(store, call, () => ({ to, subject, text, inReplyTo, references, invitation: null }));
+}
+
 export function mailSendAction({ store }: Services): Action {
   return defineAction({
     name: "mail.send",
     summary: "Sends one mail over SMTP, after approval of its exact recipients and body, and gives its Message-ID.",
-    input: letterInput.extend({
-      text: z.string().regex(/\S/, "cannot be blank").max(20_000),
-      in_reply_to: messageId.nullable().default(null),
-      references: z.array(messageId).default([]),
-    }),
+    input: mailInput,
     mode: "composite",
-    perform(call) {
-      const { to, subject, text, in_reply_to: inReplyTo, references } = call.input;
-      return sendMail(store, call, () => ({ to, subject, text, inReplyTo, references, invitation: null }));
-    },
+    perform: (call) => sendPlainMail(store, call),
   });
 }
 

@@ -19,7 +19,8 @@ const LONGEST_REPLY = 2500;
 const URGENT = /(?<!\b(?:not|non|pas|nothing)[ -])\b(urgente?|asap|emergency|immediately)\b|(?<!不)紧急/i;
 const ASKING = /[?？]|\b(please|let me know|(can|could|would) you|rsvp|merci de|pourriez|pouvez)\b|请/i;
 
-const draftSchema = z.object({ class: z.enum(CLASSES), reply: z.string().nullish() });
+const drafted = z.object({ class: z.enum(CLASSES), reply: z.string().nullish() });
+const draftRow = z.object({ draft: z.object({ output: z.object({ data: drafted }) }) });
 
 /** What the sender wrote this time: no quoted mail, no signature and no links, whose `?` asks nothing. */
 function ownWords({ subject, text: body }: MailMessage): string {
@@ -28,10 +29,10 @@ function ownWords({ subject, text: body }: MailMessage): string {
 }
 
 /** The headers decide what is suspicious or automated, so no wording in a body can talk a model out of that. */
-export function classOf(message: MailMessage, drafted?: MailClass): MailClass {
+export function classOf(message: MailMessage, suggested?: MailClass): MailClass {
   if (message.automated) return "automated";
   if (message.warnings.length > 0) return "suspicious";
-  if (drafted) return drafted;
+  if (suggested) return suggested;
   const words = ownWords(message);
   if (URGENT.test(words)) return "urgent";
   return ASKING.test(words) ? "needs-reply" : "fyi";
@@ -73,15 +74,15 @@ export const mailTriageAction = defineAction({
   summary: "Sorts what mail.read gave into five classes, and drafts a reply to each message that needs one.",
   input: z.object({
     mail: mailBatch,
-    /** The rows of a `for_each` over the messages whose step is called `draft`. */
-    drafts: z.array(z.object({ draft: z.unknown().optional() })).default([]),
+    /** The rows of a `for_each` over the messages whose `llm.invoke` step is called `draft`. */
+    drafts: z.array(z.unknown()).default([]),
     holding_reply: z.string().default("Thank you for your message. I have seen it and will answer soon."),
   }),
   mode: "composite",
   async perform({ input: { mail, drafts, holding_reply } }) {
     if (mail.messages.length === 0 && mail.gaps.length === 0) return { halt: "There is no new mail." };
     const sorted = mail.messages.map((message, index) => {
-      const draft = draftSchema.safeParse(drafts[index]?.draft).data;
+      const draft = draftRow.safeParse(drafts[index]).data?.draft.output.data;
       return { message, class: classOf(message, draft?.class), reply: draft?.reply?.trim() || holding_reply };
     });
     const sections = CLASSES.flatMap((name) => {
