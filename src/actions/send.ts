@@ -3,9 +3,10 @@ import type { Effect } from "../core/effect.ts";
 import { Transient, UserError } from "../core/errors.ts";
 import { plainText } from "../core/message.ts";
 import { type ChatTarget, OPERATOR, type Target } from "../core/places.ts";
+import { shownUrl, withLoginStored } from "../delivery/webhook-secrets.ts";
 import { type Action, defineAction } from "../flows/action.ts";
 import { outputMessage } from "../flows/program.ts";
-import type { FlowFacts } from "../flows/run.ts";
+import type { FlowFacts, Run } from "../flows/run.ts";
 import type { Services } from "../flows/services.ts";
 import { parseTarget } from "../scheduler/targets.ts";
 
@@ -68,6 +69,10 @@ function chosenInChat(to: string, { owner, args }: FlowFacts): boolean {
   );
 }
 
+async function withoutLogin(run: Run, key: string, url: string): Promise<string> {
+  return shownUrl(url) === url ? url : run.transact(`${key}/login`, "store the login", (tx) => withLoginStored(tx, url));
+}
+
 export function sendAction(services: Services): Action {
   return defineAction({
     name: "send",
@@ -88,7 +93,7 @@ export function sendAction(services: Services): Action {
 
       const effect: Effect = {
         ...(target.kind === "webhook"
-          ? { kind: "webhook", url: target.url, text: plainText(message) }
+          ? { kind: "webhook", url: await withoutLogin(run, key, target.url), text: plainText(message) }
           : { kind: "post", to: target, message }),
         alwaysAsk: ask,
         untrusted: chosenInChat(to, flow),

@@ -15,7 +15,7 @@ import { checkAnswerable, checkEditable, type Decision, decide } from "./decide.
 import { mayDecide } from "./deciders.ts";
 import { awaitEdit, draftMark, draftsOf, dropDraft } from "./drafts.ts";
 import { confirmArrival } from "./follow-up.ts";
-import { EDIT_FIELD, formOf, valueOfForm } from "./forms.ts";
+import { decisionOfForm, formOf } from "./forms.ts";
 import { postAbout } from "./post-card.ts";
 
 export { answerByReply } from "./replies.ts";
@@ -39,10 +39,8 @@ function partsOf({ action }: InboundClick): { code: string; verb: string; argume
 /** Null when the press gives no decision yet. */
 function decisionOf(question: Question, click: InboundClick): Decision | null {
   const { verb, argument } = partsOf(click);
-  const { values } = click;
-  if (verb === "edit" && values) return { kind: "edited", text: values[EDIT_FIELD] ?? "" };
+  if (click.values) return decisionOfForm(question, click.values);
   if (question.kind !== "input") return VERBS.get(verb) ?? null;
-  if (verb === "answer" && values) return { kind: "input", value: valueOfForm(question, values) };
   const { object, lead } = shapeOf(question.schema);
   const choice = verb === "pick" ? lead?.choices[Number(argument)] : undefined;
   if (!lead || choice === undefined) return VERBS.get(verb) ?? null;

@@ -1,5 +1,5 @@
 import type { Access } from "../core/access.ts";
-import { Forbidden, UserError } from "../core/errors.ts";
+import { Conflict, Forbidden, UserError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
 import type { Span } from "../core/message.ts";
 import type { PersonId } from "../core/places.ts";
@@ -31,6 +31,8 @@ export interface Deciding {
   checkpoint: string;
   by: PersonId;
   decision: Decision;
+  /** The checkpoint's revision as the person saw it. It matters when `checkpoint` is the flow's id. */
+  revision?: number | undefined;
   /** The caller goes on to `drive` the flow itself. */
   reserved?: boolean;
 }
@@ -59,6 +61,13 @@ const CLOSED_AS: Record<Decision["kind"], CheckpointRow["state"]> = {
   again: "answered",
   skip: "answered",
 };
+
+/** What this question takes, as its card offers it. */
+export function decisionsFor(question: Question): Decision["kind"][] {
+  const effect = question.kind === "approval" ? question.effect : undefined;
+  const offered = { edited: effect?.editable !== undefined, always: Boolean(effect?.grantable) };
+  return TAKES[question.kind].decisions.filter((kind) => (kind === "edited" || kind === "always" ? offered[kind] : true));
+}
 
 /** Throws unless the checkpoint can still be answered, and by this person. */
 export function checkAnswerable(
@@ -113,12 +122,15 @@ function detailOf(decision: Decision): Span[] | undefined {
 export async function decide(
   tx: Tx,
   access: Access,
-  { checkpoint: reference, by, decision, reserved }: Deciding,
+  { checkpoint: reference, by, decision, revision, reserved }: Deciding,
 ): Promise<CheckpointRow> {
   const { id, flow_id } = await findCheckpoint(tx.db, reference);
   const flow = await lockFlow(tx, flow_id);
   // Read again, now that no other answer can be under way.
   const open = await findCheckpoint(tx.db, id);
+  if (revision !== undefined && revision !== open.revision) {
+    throw new Conflict("That run has asked something else since, so nothing changed.", revision, open.revision);
+  }
   const stops = decision.kind === "rejected" || decision.kind === "cancelled";
   checkAnswerable(tx.now, access, open, by, stops);
   if (open.revision !== flow.revision) throw new UserError("That run has moved on, so nothing changed.");

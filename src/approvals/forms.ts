@@ -3,9 +3,9 @@ import type { Form, FormField } from "../core/message.ts";
 import type { InputQuestion, Question } from "../core/question.ts";
 import { allowedAnswers, choiceLabel, type Field, shapeOf } from "./answers/fields.ts";
 import { readField } from "./answers/read-input.ts";
-import { BadAnswer } from "./decide.ts";
+import { BadAnswer, type Decision } from "./decide.ts";
 
-export const EDIT_FIELD = "text";
+const EDIT_FIELD = "text";
 
 function formField({ name, label, kind, choices, required, schema }: Field, given: Json | undefined): FormField {
   const initial = given ?? schema.default;
@@ -33,8 +33,8 @@ export function formOf(question: Question): Form | null {
   return { title: "Edit", fields: [{ name: EDIT_FIELD, label: "Text", kind: "paragraph", required: true, initial }] };
 }
 
-/** A submitted form as the answer. A field left blank is left out. */
-export function valueOfForm({ schema }: InputQuestion, values: Record<string, string>): Json {
+/** A field left blank is left out. */
+function valueOfForm({ schema }: InputQuestion, values: Record<string, string>): Json {
   const { object, fields } = shapeOf(schema);
   const entries = fields.flatMap((field): [string, Json][] => {
     const typed = Object.hasOwn(values, field.name) ? values[field.name] : undefined;
@@ -44,4 +44,9 @@ export function valueOfForm({ schema }: InputQuestion, values: Record<string, st
     return [[field.name, value]];
   });
   return object ? Object.fromEntries(entries) : (entries[0]?.[1] ?? null);
+}
+
+/** What submitting the form from `formOf` decides. */
+export function decisionOfForm(question: Question, values: Record<string, string>): Decision {
+  return question.kind === "input" ? { kind: "input", value: valueOfForm(question, values) } : { kind: "edited", text: values[EDIT_FIELD] ?? "" };
 }

@@ -15,6 +15,8 @@ export const DEFAULT_BUDGET_MS = HOUR;
 /** Waiting for a person. */
 export const AT_CHECKPOINT: FlowStatus[] = ["needs_approval", "needs_input", "unknown"];
 
+export const FLOW_STATUSES: FlowStatus[] = ["queued", "running", "waiting", ...AT_CHECKPOINT, "succeeded", "failed", "cancelled"];
+
 /** The facts that have no column of their own. */
 type Spec = Omit<FlowFacts, "id" | "operationId" | "cause" | "owner" | "scheduledFor">;
 
@@ -107,19 +109,22 @@ export async function startFlow(tx: Tx, workflow: Workflow, flow: Omit<NewFlow, 
   return createFlow(tx, { ...flow, workflowHash: await saveWorkflow(tx, workflow) });
 }
 
+export function taskIdOf(flowId: string): string {
+  return flowId.replace(/^f_/, "t_");
+}
+
 /** By its id or operation id, or the id of one of its checkpoints, tasks or deliveries. */
 export async function flowWithId(db: Db, reference: string): Promise<FlowRow | undefined> {
   const flows = db.selectFrom("flows").selectAll();
   const id = reference.trim().toLowerCase();
   const flow = await flows
-    .where((eb) => eb.or([eb("id", "=", id), eb("operation_id", "=", reference.trim())]))
+    .where((eb) => eb.or([eb("id", "=", id.replace(/^t_/, "f_")), eb("operation_id", "=", reference.trim())]))
     .executeTakeFirst();
   if (flow) return flow;
   const holders = db
     .selectFrom("checkpoints")
     .select((eb) => eb.ref("flow_id").$castTo<string | null>().as("flow_id"))
     .where((eb) => eb.or([eb("id", "=", id), eb("code", "=", id), eb("token", "=", id)]))
-    .unionAll(db.selectFrom("tasks").select("flow_id").where("id", "=", id))
     .unionAll(db.selectFrom("deliveries").select("flow_id").where("id", "=", id));
   return flows.where("id", "in", holders).executeTakeFirst();
 }

@@ -26,7 +26,8 @@ const STEPS_PER_STATEMENT = 500;
 const ENDED = ["succeeded", "failed", "cancelled"];
 
 function moved(now: number, { flow, change }: Transition): FlowRow {
-  const next = { ...flow, ...change, revision: flow.revision + 1, updated_at: now };
+  const replaced = change.output === undefined ? {} : { output_hash: null };
+  const next = { ...flow, ...change, ...replaced, revision: flow.revision + 1, updated_at: now };
   const holder = next.status === "running" ? next.holder : null;
   return ENDED.includes(next.status) ? { ...next, holder, due_at: null, ended_at: now } : { ...next, holder };
 }

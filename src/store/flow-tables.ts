@@ -23,14 +23,11 @@ export interface DraftRow {
   value: string | null;
 }
 
-/** One piece of background work. Its state is that of the flow which does it. */
+/** One piece of background work. Its state and its parent are those of the flow which does it. */
 export interface TaskRow {
   id: string;
   label: string;
   flow_id: string;
-  /** The flow that it was started by, or linked to. */
-  parent_id: string | null;
-  created_at: number;
 }
 
 export interface FlowTables {

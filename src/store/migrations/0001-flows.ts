@@ -10,10 +10,7 @@ create table drafts (
   primary key (checkpoint_id, person)
 );
 
-create table tasks (
-  id text primary key, label text not null, flow_id text not null unique, parent_id text, created_at bigint not null
-);
-create index tasks_parent on tasks (parent_id) where parent_id is not null;
+create table tasks (id text primary key, label text not null, flow_id text not null unique);
 
 create table dedupe_keys (key text primary key, flow_id text not null, taken_at bigint not null);
 
