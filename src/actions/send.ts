@@ -70,7 +70,9 @@ function chosenInChat(to: string, { owner, args }: FlowFacts): boolean {
 }
 
 async function withoutLogin(run: Run, key: string, url: string): Promise<string> {
-  return shownUrl(url) === url ? url : run.transact(`${key}/login`, "store the login", (tx) => withLoginStored(tx, url));
+  return shownUrl(url) === url
+    ? url
+    : run.transact(`${key}/login`, "store the login", (tx) => withLoginStored(tx, url));
 }
 
 export function sendAction(services: Services): Action {

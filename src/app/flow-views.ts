@@ -85,7 +85,8 @@ async function summaries(db: Db, flows: FlowRow[]): Promise<FlowSummary[]> {
   const listed: FlowSummary[] = [];
   for (const [index, flow] of flows.entries()) {
     const { automation, shadow } = factsOf(flow);
-    if (!automation && !workflowNames.has(flow.workflow_hash)) workflowNames.set(flow.workflow_hash, await nameOf(db, flow));
+    if (!automation && !workflowNames.has(flow.workflow_hash))
+      workflowNames.set(flow.workflow_hash, await nameOf(db, flow));
     const name = automation?.name ?? workflowNames.get(flow.workflow_hash) ?? null;
     const links = { automationId: flow.automation_id, parentId: flow.parent_id, owner: flow.owner };
     listed.push({ id: flow.id, name, ...(runs[index] as RunView), ...links, shadow, createdAt: iso(flow.created_at) });
@@ -94,7 +95,10 @@ async function summaries(db: Db, flows: FlowRow[]): Promise<FlowSummary[]> {
 }
 
 /** Newest first. `total` counts all that match, not only this page. */
-export async function listFlows(db: Db, { status, automationId, open, turns, ...page }: FlowQuery = {}): Promise<{ flows: FlowSummary[]; total: number }> {
+export async function listFlows(
+  db: Db,
+  { status, automationId, open, turns, ...page }: FlowQuery = {},
+): Promise<{ flows: FlowSummary[]; total: number }> {
   let all = db.selectFrom("flows");
   if (status) all = all.where("status", "=", status);
   if (automationId) all = all.where("automation_id", "=", automationId);
@@ -144,7 +148,13 @@ export async function flowDetail(
     allSteps.selectAll().orderBy("position").orderBy("key").limit(limit).offset(offset).execute(),
     allSteps.select(({ fn }) => fn.countAll<number>().as("count")).executeTakeFirstOrThrow(),
     db.selectFrom("checkpoints").selectAll().where("flow_id", "=", id).orderBy("revision").execute(),
-    db.selectFrom("deliveries").selectAll().where("flow_id", "=", id).where("role", "=", "effect").orderBy("id").execute(),
+    db
+      .selectFrom("deliveries")
+      .selectAll()
+      .where("flow_id", "=", id)
+      .where("role", "=", "effect")
+      .orderBy("id")
+      .execute(),
     db.selectFrom("flows").selectAll().where("parent_id", "=", id).orderBy("id").execute(),
   ]);
   const [summary, ...childSummaries] = await summaries(db, [flow, ...children]);

@@ -66,7 +66,9 @@ const CLOSED_AS: Record<Decision["kind"], CheckpointRow["state"]> = {
 export function decisionsFor(question: Question): Decision["kind"][] {
   const effect = question.kind === "approval" ? question.effect : undefined;
   const offered = { edited: effect?.editable !== undefined, always: Boolean(effect?.grantable) };
-  return TAKES[question.kind].decisions.filter((kind) => (kind === "edited" || kind === "always" ? offered[kind] : true));
+  return TAKES[question.kind].decisions.filter((kind) =>
+    kind === "edited" || kind === "always" ? offered[kind] : true,
+  );
 }
 
 /** Throws unless the checkpoint can still be answered, and by this person. */

@@ -48,5 +48,7 @@ function valueOfForm({ schema }: InputQuestion, values: Record<string, string>):
 
 /** What submitting the form from `formOf` decides. */
 export function decisionOfForm(question: Question, values: Record<string, string>): Decision {
-  return question.kind === "input" ? { kind: "input", value: valueOfForm(question, values) } : { kind: "edited", text: values[EDIT_FIELD] ?? "" };
+  return question.kind === "input"
+    ? { kind: "input", value: valueOfForm(question, values) }
+    : { kind: "edited", text: values[EDIT_FIELD] ?? "" };
 }

@@ -20,15 +20,21 @@ function isTrusted({ flow }: Run, effect: Effect): boolean {
   return flow.trusted && !effect.untrusted;
 }
 
-function showsPrivateSource({ flow: { origin }, privateSources }: Run): boolean {
-  return !origin?.direct && privateSources.some((source) => !origin || !sameChannel(source, origin.place));
+/** A private source names a thread only when that thread is itself private. */
+function within(source: Place, place: Place): boolean {
+  return sameChannel(source, place) && (source.thread === undefined || source.thread === place.thread);
+}
+
+/** Whether this place, in the channel where the work was asked for, has readers whom a source does not. */
+function showsPrivateSource({ flow: { origin }, privateSources }: Run, place = origin?.place): boolean {
+  return !origin?.direct && privateSources.some((source) => !place || !within(source, place));
 }
 
 function staysInConversation(run: Run, effect: Effect): boolean {
   const { origin, owner } = run.flow;
   if (effect.kind !== "post") return false;
   if (effect.to.kind === "dm") return effect.to.person === owner;
-  return origin !== null && sameChannel(effect.to.place, origin.place) && !showsPrivateSource(run);
+  return origin !== null && sameChannel(effect.to.place, origin.place) && !showsPrivateSource(run, effect.to.place);
 }
 
 function shownOf(effect: Effect): Message {
@@ -76,7 +82,8 @@ function requestFor(run: Run, effect: Effect, edited: boolean): Request {
 /** Waits in the store while the platform cannot say, so that an outage does not cost the work already done. */
 async function mayPost(platforms: Platforms, run: Run, key: string, place: Place): Promise<boolean> {
   const { owner } = run.flow;
-  if (platformOf(owner) !== place.platform) return false;
+  // Nobody has an identity on another platform, so there the approval is the only check.
+  if (platformOf(owner) !== place.platform) return true;
   for (let tries = 1; ; tries++) {
     const pauseKey = `${key}/membership#${tries}`;
     let pause = Math.min(SECOND * 2 ** (tries - 1), MINUTE);

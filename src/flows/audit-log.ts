@@ -22,16 +22,28 @@ export interface AuditQuery extends Page {
 }
 
 /** Newest first. */
-export async function readAuditLog(db: Db, { subject, actor, event, ...page }: AuditQuery = {}): Promise<{ entries: AuditView[]; total: number }> {
+export async function readAuditLog(
+  db: Db,
+  { subject, actor, event, ...page }: AuditQuery = {},
+): Promise<{ entries: AuditView[]; total: number }> {
   let all = db.selectFrom("audit");
   if (subject !== undefined) {
     const flowId = (await flowWithId(db, subject))?.id ?? subject;
-    const deliveries = await db.selectFrom("deliveries").select("id").where("flow_id", "=", flowId).where("reason", "is not", null).execute();
+    const deliveries = await db
+      .selectFrom("deliveries")
+      .select("id")
+      .where("flow_id", "=", flowId)
+      .where("reason", "is not", null)
+      .execute();
     all = all.where("subject", "in", [subject, flowId, ...deliveries.map(({ id }) => id)]);
   }
   if (actor !== undefined) all = all.where("actor", "=", actor);
-  if (event !== undefined) all = all.where((eb) => eb.or([eb("event", "=", event), eb.between("event", `${event}.`, `${event}/`)]));
+  if (event !== undefined)
+    all = all.where((eb) => eb.or([eb("event", "=", event), eb.between("event", `${event}.`, `${event}/`)]));
   const { total } = await all.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
   const rows = await paged(all.selectAll(), "id", page).execute();
-  return { entries: rows.map((row) => ({ ...row, at: iso(row.at), details: JSON.parse(row.details ?? "null") as Json })), total };
+  return {
+    entries: rows.map((row) => ({ ...row, at: iso(row.at), details: JSON.parse(row.details ?? "null") as Json })),
+    total,
+  };
 }

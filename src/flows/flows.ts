@@ -15,7 +15,15 @@ export const DEFAULT_BUDGET_MS = HOUR;
 /** Waiting for a person. */
 export const AT_CHECKPOINT: FlowStatus[] = ["needs_approval", "needs_input", "unknown"];
 
-export const FLOW_STATUSES: FlowStatus[] = ["queued", "running", "waiting", ...AT_CHECKPOINT, "succeeded", "failed", "cancelled"];
+export const FLOW_STATUSES: FlowStatus[] = [
+  "queued",
+  "running",
+  "waiting",
+  ...AT_CHECKPOINT,
+  "succeeded",
+  "failed",
+  "cancelled",
+];
 
 /** The facts that have no column of their own. */
 type Spec = Omit<FlowFacts, "id" | "operationId" | "cause" | "owner" | "scheduledFor">;

@@ -14,7 +14,10 @@ import { withApp } from "../with-app.ts";
 
 function checkpointLines(view: CheckpointView): string[] {
   const { code, askedBy, state, decidedBy, expiresAt } = view;
-  const standing = state === "open" ? `open${expiresAt ? ` until ${expiresAt}` : ""}` : `${state}${decidedBy ? ` by ${decidedBy}` : ""}`;
+  const standing =
+    state === "open"
+      ? `open${expiresAt ? ` until ${expiresAt}` : ""}`
+      : `${state}${decidedBy ? ` by ${decidedBy}` : ""}`;
   return [
     [code, askedBy, view.flowId, standing].filter(Boolean).join("  "),
     view.prompt,
@@ -30,7 +33,9 @@ function answer(reference: string, flags: JsonFlag, decisionFor: (question: Ques
     const open = await findCheckpoint(store.db, reference);
     const decision = decisionFor(questionOf(open));
     const reserved = (await runningProcesses(store.db, store.clock.now())).every(({ role }) => role === "chat");
-    const decided = await store.write((tx) => decide(tx, config, { checkpoint: open.id, by: OPERATOR, decision, reserved }));
+    const decided = await store.write((tx) =>
+      decide(tx, config, { checkpoint: open.id, by: OPERATOR, decision, reserved }),
+    );
     if (reserved) await (await import("../../app/drive.ts")).driveFlow(app, open.flow_id);
     const { id, status, reason } = await findFlow(store.db, open.flow_id);
     const next = await openCheckpointOf(store.db, id);
@@ -44,7 +49,8 @@ function answer(reference: string, flags: JsonFlag, decisionFor: (question: Ques
 
 function typedDecision(question: Question, text: string): Decision {
   const decision = readAnswer(question, text)?.decision;
-  if (!decision || decision.kind === "edit") throw new BadAnswer(`That is not an answer to this one. ${howToAnswer(question)}`);
+  if (!decision || decision.kind === "edit")
+    throw new BadAnswer(`That is not an answer to this one. ${howToAnswer(question)}`);
   return decision;
 }
 
@@ -53,19 +59,27 @@ function registerAnswers(approvals: Command): void {
     .command("approve <id>")
     .description("let it go on")
     .option("--always", "also allow later runs of this version to send to this target")
-    .action((id: string, flags: JsonFlag & { always?: boolean }) => answer(id, flags, () => ({ kind: flags.always ? "always" : "approved" })));
+    .action((id: string, flags: JsonFlag & { always?: boolean }) =>
+      answer(id, flags, () => ({ kind: flags.always ? "always" : "approved" })),
+    );
   approvals
     .command("reject <id>")
     .description("end its flow")
-    .action((id: string, flags: JsonFlag) => answer(id, flags, ({ kind }) => ({ kind: kind === "approval" ? "rejected" : "cancelled" })));
+    .action((id: string, flags: JsonFlag) =>
+      answer(id, flags, ({ kind }) => ({ kind: kind === "approval" ? "rejected" : "cancelled" })),
+    );
   approvals
     .command("edit <id> <text...>")
     .description("replace the text, which then needs an approval of its own")
-    .action((id: string, words: string[], flags: JsonFlag) => answer(id, flags, () => ({ kind: "edited", text: words.join(" ") })));
+    .action((id: string, words: string[], flags: JsonFlag) =>
+      answer(id, flags, () => ({ kind: "edited", text: words.join(" ") })),
+    );
   approvals
     .command("answer <id> <answer...>")
     .description("answer as in chat: a choice, words, name: value, or JSON")
-    .action((id: string, words: string[], flags: JsonFlag) => answer(id, flags, (question) => typedDecision(question, words.join(" "))));
+    .action((id: string, words: string[], flags: JsonFlag) =>
+      answer(id, flags, (question) => typedDecision(question, words.join(" "))),
+    );
 }
 
 function registerGrants(approvals: Command): void {
@@ -75,8 +89,18 @@ function registerGrants(approvals: Command): void {
     .action((flags: JsonFlag) =>
       withApp(async ({ store, config }) => {
         const grants = await listGrants(store.db, config, OPERATOR);
-        const rows = grants.map((grant) => [grant.id, grant.automation, `${grant.version}`, grant.targetName, grant.grantedBy]);
-        print(flags, grants, () => (rows.length > 0 ? table(["ID", "AUTOMATION", "VERSION", "TARGET", "BY"], rows) : ["Nothing is always allowed."]));
+        const rows = grants.map((grant) => [
+          grant.id,
+          grant.automation,
+          `${grant.version}`,
+          grant.targetName,
+          grant.grantedBy,
+        ]);
+        print(flags, grants, () =>
+          rows.length > 0
+            ? table(["ID", "AUTOMATION", "VERSION", "TARGET", "BY"], rows)
+            : ["Nothing is always allowed."],
+        );
       }),
     );
   approvals
@@ -85,7 +109,9 @@ function registerGrants(approvals: Command): void {
     .action((reference: string, flags: JsonFlag) =>
       withApp(async ({ store, config }) => {
         const revoked = await store.write((tx) => revokeGrants(tx, config, OPERATOR, reference));
-        print(flags, revoked, () => revoked.map(({ automation, targetName }) => `${automation} will ask again before sending to ${targetName}.`));
+        print(flags, revoked, () =>
+          revoked.map(({ automation, targetName }) => `${automation} will ask again before sending to ${targetName}.`),
+        );
       }),
     );
 }
@@ -99,9 +125,23 @@ export function register(program: Command): void {
     .option("--limit <count>", "how many to show", positiveInteger)
     .action((flags: ListFlags & { decided?: boolean }) =>
       withApp(async ({ store }) => {
-        const { checkpoints, total } = await listCheckpoints(store.db, { decided: flags.decided, limit: rowLimit(flags) });
-        const rows = checkpoints.map((one) => [one.code, one.kind, one.state, one.askedBy ?? "", one.owner, one.prompt]);
-        print(flags, checkpoints, () => (total === 0 ? ["Nothing is waiting."] : table(["ID", "KIND", "STATE", "FROM", "OWNER", "QUESTION"], rows, total)));
+        const { checkpoints, total } = await listCheckpoints(store.db, {
+          decided: flags.decided,
+          limit: rowLimit(flags),
+        });
+        const rows = checkpoints.map((one) => [
+          one.code,
+          one.kind,
+          one.state,
+          one.askedBy ?? "",
+          one.owner,
+          one.prompt,
+        ]);
+        print(flags, checkpoints, () =>
+          total === 0
+            ? ["Nothing is waiting."]
+            : table(["ID", "KIND", "STATE", "FROM", "OWNER", "QUESTION"], rows, total),
+        );
       }),
     );
   approvals

@@ -14,8 +14,18 @@ export function register(program: Command): void {
     .action((subject: string | undefined, flags: ListFlags & AuditQuery) =>
       withApp(async ({ store }) => {
         const { entries, total } = await readAuditLog(store.db, { ...flags, subject, limit: rowLimit(flags) });
-        const rows = entries.map(({ at, actor, event, subject, details }) => [at, actor, event, subject, details ? JSON.stringify(details) : ""]);
-        print(flags, entries, () => (total === 0 ? ["There are no such entries."] : table(["AT", "WHO", "EVENT", "SUBJECT", "DETAILS"], rows, total)));
+        const rows = entries.map(({ at, actor, event, subject, details }) => [
+          at,
+          actor,
+          event,
+          subject,
+          details ? JSON.stringify(details) : "",
+        ]);
+        print(flags, entries, () =>
+          total === 0
+            ? ["There are no such entries."]
+            : table(["AT", "WHO", "EVENT", "SUBJECT", "DETAILS"], rows, total),
+        );
       }),
     );
 }

@@ -20,7 +20,14 @@ interface FlowFlags extends ListFlags {
 }
 
 function flowTable(flows: FlowSummary[], total?: number): string[] {
-  const rows = flows.map((flow) => [flow.id, flow.name ?? "", flow.cause, flow.status, flow.delivery ?? "", flow.createdAt]);
+  const rows = flows.map((flow) => [
+    flow.id,
+    flow.name ?? "",
+    flow.cause,
+    flow.status,
+    flow.delivery ?? "",
+    flow.createdAt,
+  ]);
   return table(["ID", "NAME", "CAUSE", "STATUS", "DELIVERY", "CREATED"], rows, total);
 }
 
@@ -41,9 +48,19 @@ function detailLines(flow: FlowDetail): string[] {
     Created: flow.createdAt,
     Ended: flow.endedAt,
   };
-  const stepRows = steps.map((step) => [step.key, step.status, step.ms === null ? "" : `${step.ms} ms`, step.error ?? step.label]);
+  const stepRows = steps.map((step) => [
+    step.key,
+    step.status,
+    step.ms === null ? "" : `${step.ms} ms`,
+    step.error ?? step.label,
+  ]);
   const asked = checkpoints.map((one) => [one.code, one.state, one.decidedBy ?? "", one.decidedAt ?? "", one.prompt]);
-  const sent = deliveries.map((one) => [one.id, one.target, one.state, one.reason ?? one.receipt?.link ?? one.receipt?.reference ?? ""]);
+  const sent = deliveries.map((one) => [
+    one.id,
+    one.target,
+    one.state,
+    one.reason ?? one.receipt?.link ?? one.receipt?.reference ?? "",
+  ]);
   return [
     `${flow.id}  ${flow.name ?? ""}`.trimEnd(),
     ...Object.entries(facts).flatMap(([name, value]) => (value ? [`${`${name}:`.padEnd(11)}${value}`] : [])),
@@ -61,7 +78,12 @@ function cancel(reference: string, flags: JsonFlag): Promise<void> {
     const { id } = await findFlow(store.db, reference);
     await store.write(async (tx) => {
       const { ended_at, status } = await findFlow(tx.db, id);
-      const children = await tx.db.selectFrom("flows").select("id").where("parent_id", "=", id).where("ended_at", "is", null).execute();
+      const children = await tx.db
+        .selectFrom("flows")
+        .select("id")
+        .where("parent_id", "=", id)
+        .where("ended_at", "is", null)
+        .execute();
       if (ended_at !== null && children.length === 0) throw new UserError(`${id} has already ended as ${status}.`);
       await cancelFlow(tx, id, OPERATOR, "It was cancelled by the operator.");
     });
@@ -75,7 +97,8 @@ function settle(choice: "again" | "skip", reference: string, flags: JsonFlag): P
     const { id, deliveries } = await flowDetail(store.db, reference, { limit: 0 });
     const named = deliveries.filter((delivery) => delivery.id === reference.trim().toLowerCase());
     const states = choice === "again" ? ["failed", "unknown"] : ["unknown"];
-    const chosen = named.length > 0 ? named : deliveries.filter(({ state, settledAt }) => settledAt && states.includes(state));
+    const chosen =
+      named.length > 0 ? named : deliveries.filter(({ state, settledAt }) => settledAt && states.includes(state));
     if (chosen.length === 0) throw new UserError(`${id} has no delivery that is ${states.join(" or ")}.`);
     await store.write(async (tx) => {
       for (const { id, revision } of chosen) await settleDelivery(tx, config, { id, revision, by: OPERATOR, choice });
@@ -106,7 +129,9 @@ export function register(program: Command): void {
     .option("--limit <count>", "how many steps to show", positiveInteger)
     .action((id: string, flags: ListFlags) =>
       withApp(async ({ store }) => {
-        const flow = await flowDetail(store.db, id, { limit: flags.limit ?? (flags.json ? Number.MAX_SAFE_INTEGER : TABLE_ROWS) });
+        const flow = await flowDetail(store.db, id, {
+          limit: flags.limit ?? (flags.json ? Number.MAX_SAFE_INTEGER : TABLE_ROWS),
+        });
         print(flags, flow, () => detailLines(flow));
       }),
     );

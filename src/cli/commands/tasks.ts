@@ -11,16 +11,23 @@ function list(flags: ListFlags & { status?: FlowStatus }): Promise<void> {
   return withApp(async ({ store }) => {
     const { tasks, total } = await listTasks(store.db, { status: flags.status, limit: rowLimit(flags) });
     const rows = tasks.map((task) => [task.id, task.label, task.status, task.owner, task.createdAt]);
-    print(flags, tasks, () => (total === 0 ? ["There are no such tasks."] : table(["ID", "LABEL", "STATUS", "OWNER", "CREATED"], rows, total)));
+    print(flags, tasks, () =>
+      total === 0 ? ["There are no such tasks."] : table(["ID", "LABEL", "STATUS", "OWNER", "CREATED"], rows, total),
+    );
   });
 }
 
 function audit(flags: JsonFlag): Promise<void> {
   return withApp(async ({ store }) => {
     const findings = await auditTasks(store.db, store.clock.now());
-    const lines = findings.slice(0, TABLE_ROWS).map(({ kind, id, since, problem, fix }) => `${kind} ${id}, since ${since}\n  ${problem} ${fix}`);
+    const lines = findings
+      .slice(0, TABLE_ROWS)
+      .map(({ kind, id, since, problem, fix }) => `${kind} ${id}, since ${since}\n  ${problem} ${fix}`);
     const more = findings.length > TABLE_ROWS ? "; --json lists them all" : "";
-    const total = findings.length === 0 ? "Nothing is lost, stuck, orphaned or unconfirmed." : `${plural(findings.length, "finding")}${more}.`;
+    const total =
+      findings.length === 0
+        ? "Nothing is lost, stuck, orphaned or unconfirmed."
+        : `${plural(findings.length, "finding")}${more}.`;
     print(flags, findings, () => [...lines, total]);
     if (findings.length > 0) process.exitCode = 1;
   });
@@ -34,5 +41,8 @@ export function register(program: Command): void {
     .addOption(new Option("--status <status>", "only those in this state").choices(FLOW_STATUSES))
     .option("--limit <count>", "how many to show", positiveInteger)
     .action(list);
-  tasks.command("audit").description("find lost, stuck and orphaned work and unconfirmed deliveries; exits 1 if there is any").action(audit);
+  tasks
+    .command("audit")
+    .description("find lost, stuck and orphaned work and unconfirmed deliveries; exits 1 if there is any")
+    .action(audit);
 }

@@ -7,13 +7,19 @@ import { applyTransition } from "../transitions.ts";
 export const FOR_TASKS = "It waits for its tasks to end.";
 
 export async function hasUnfinishedTasks(tx: Tx, parentId: string): Promise<boolean> {
-  const unfinished = tx.db.selectFrom("flows").select("id").where("parent_id", "=", parentId).where("ended_at", "is", null);
+  const unfinished = tx.db
+    .selectFrom("flows")
+    .select("id")
+    .where("parent_id", "=", parentId)
+    .where("ended_at", "is", null);
   return (await unfinished.limit(1).execute()).length > 0;
 }
 
 /** Sets a managed flow running again when the last of its tasks ends. */
 export async function resumeManagedParents(tx: Tx, stopped: FlowRow[]): Promise<void> {
-  const ended = stopped.filter((flow) => flow.ended_at !== null && flow.automation_id === null && flow.cause !== "turn");
+  const ended = stopped.filter(
+    (flow) => flow.ended_at !== null && flow.automation_id === null && flow.cause !== "turn",
+  );
   if (ended.length === 0) return;
   // A task may have been linked since its worker read it, so its parent comes from the store.
   const parents = await tx.db
@@ -21,7 +27,11 @@ export async function resumeManagedParents(tx: Tx, stopped: FlowRow[]): Promise<
     .innerJoin("flows as parent", "parent.id", "child.parent_id")
     .select("parent.id")
     .distinct()
-    .where("child.id", "in", ended.map(({ id }) => id))
+    .where(
+      "child.id",
+      "in",
+      ended.map(({ id }) => id),
+    )
     .where("parent.cause", "=", "managed")
     .execute();
   for (const { id } of parents) {

@@ -59,7 +59,11 @@ async function viewOf(db: Db, flow: FlowRow): Promise<ManagedFlow> {
 async function lockAt(tx: Tx, { id, revision }: FlowRef): Promise<FlowRow> {
   const flow = await lockFlow(tx, (await findManaged(tx.db, id)).id);
   if (flow.revision !== revision) {
-    throw new Conflict(`${flow.id} is at revision ${flow.revision}, not ${revision}; read it again.`, revision, flow.revision);
+    throw new Conflict(
+      `${flow.id} is at revision ${flow.revision}, not ${revision}; read it again.`,
+      revision,
+      flow.revision,
+    );
   }
   if (flow.ended_at !== null) throw new UserError(`${flow.id} has ended as ${flow.status}, so it cannot change.`);
   return flow;
@@ -75,7 +79,8 @@ export class ManagedFlows {
       const operationId = key === undefined ? undefined : `managed@${key}`;
       const flow = await startFlow(tx, { name, steps: [] }, { cause: "managed", owner: OPERATOR, operationId });
       // It leaves the queue before the commit, so no worker ever sees it.
-      if (flow.revision === 0) await this.move(tx, flow, "created", { status: "running", due_at: null, ...withState(state) });
+      if (flow.revision === 0)
+        await this.move(tx, flow, "created", { status: "running", due_at: null, ...withState(state) });
       return viewOf(tx.db, await findFlow(tx.db, flow.id));
     });
   }
@@ -91,13 +96,19 @@ export class ManagedFlows {
 
   /** Waits for something outside, until the next `advance`. */
   wait(flow: FlowRef, reason: string, state?: Json): Promise<ManagedFlow> {
-    return this.change(flow, "waiting", async () => ({ status: "waiting", reason: redact(reason), ...withState(state) }));
+    return this.change(flow, "waiting", async () => ({
+      status: "waiting",
+      reason: redact(reason),
+      ...withState(state),
+    }));
   }
 
   /** Waits until every linked task has ended, and is then `running` again. If they all have, it does not wait. */
   waitForTasks(flow: FlowRef, state?: Json): Promise<ManagedFlow> {
     return this.change(flow, "waiting", async (tx, { id }) => ({
-      ...((await hasUnfinishedTasks(tx, id)) ? { status: "waiting", reason: FOR_TASKS } : { status: "running", reason: null }),
+      ...((await hasUnfinishedTasks(tx, id))
+        ? { status: "waiting", reason: FOR_TASKS }
+        : { status: "running", reason: null }),
       ...withState(state),
     }));
   }
@@ -114,7 +125,12 @@ export class ManagedFlows {
   }
 
   finish(flow: FlowRef, state?: Json): Promise<ManagedFlow> {
-    return this.change(flow, null, async () => ({ status: "succeeded", outcome: "success", reason: null, ...withState(state) }));
+    return this.change(flow, null, async () => ({
+      status: "succeeded",
+      outcome: "success",
+      reason: null,
+      ...withState(state),
+    }));
   }
 
   fail(flow: FlowRef, reason: string): Promise<ManagedFlow> {
@@ -130,7 +146,11 @@ export class ManagedFlows {
     });
   }
 
-  private change(ref: FlowRef, event: string | null, plan: (tx: Tx, flow: FlowRow) => Promise<FlowChange>): Promise<ManagedFlow> {
+  private change(
+    ref: FlowRef,
+    event: string | null,
+    plan: (tx: Tx, flow: FlowRow) => Promise<FlowChange>,
+  ): Promise<ManagedFlow> {
     return this.store.write(async (tx) => {
       const flow = await lockAt(tx, ref);
       await this.move(tx, flow, event, await plan(tx, flow));
@@ -141,6 +161,12 @@ export class ManagedFlows {
   /** An ending needs no `event`, since the transition records its own. */
   private async move(tx: Tx, flow: FlowRow, event: string | null, change: FlowChange): Promise<void> {
     await applyTransition(tx, { flow, actor: OPERATOR, change });
-    if (event) await audit(tx, { actor: OPERATOR, event: `flow.${event}`, subject: flow.id, details: { revision: flow.revision + 1 } });
+    if (event)
+      await audit(tx, {
+        actor: OPERATOR,
+        event: `flow.${event}`,
+        subject: flow.id,
+        details: { revision: flow.revision + 1 },
+      });
   }
 }

@@ -25,33 +25,51 @@ function engineVerdict(flow: OpenFlow, now: number): Verdict | null {
   const { status, due_at, id } = flow;
   const cancel = `Cancel it with "reprise flows cancel ${id}".`;
   if (AT_CHECKPOINT.includes(status)) {
-    if (!flow.checkpoint) return { kind: "lost", problem: "It waits for an answer, but has no open question.", fix: cancel };
+    if (!flow.checkpoint)
+      return { kind: "lost", problem: "It waits for an answer, but has no open question.", fix: cancel };
     const fix = `Answer it with "reprise approvals answer ${flow.checkpoint} again", or with skip.`;
     return status === "unknown" ? { kind: "stuck", problem: "A step's result is unknown.", fix } : null;
   }
-  if (due_at === null) return status === "waiting" ? null : { kind: "lost", problem: "Nothing will ever take it up.", fix: cancel };
+  if (due_at === null)
+    return status === "waiting" ? null : { kind: "lost", problem: "Nothing will ever take it up.", fix: cancel };
   if (status === "running") {
-    return due_at < now ? { kind: "lost", problem: "Its worker is gone, and no other has taken over.", fix: START_A_WORKER } : null;
+    return due_at < now
+      ? { kind: "lost", problem: "Its worker is gone, and no other has taken over.", fix: START_A_WORKER }
+      : null;
   }
   const due = due_at < flow.created_at ? due_at + HEAD_START_MS : due_at;
-  return now - due > OVERDUE_MS ? { kind: "stuck", problem: "It is due, and no worker has taken it.", fix: START_A_WORKER } : null;
+  return now - due > OVERDUE_MS
+    ? { kind: "stuck", problem: "It is due, and no worker has taken it.", fix: START_A_WORKER }
+    : null;
 }
 
 function flowVerdict(flow: OpenFlow, now: number): Verdict | null {
   const cancel = `Cancel it with "reprise flows cancel ${flow.id}".`;
   const { parent_id, parent_status } = flow;
   if (parent_id !== null && (parent_status === null || parent_status === "failed" || parent_status === "cancelled")) {
-    return { kind: "orphaned", problem: `It goes on, though its parent ${parent_id} is ${parent_status ?? "gone"}.`, fix: cancel };
+    return {
+      kind: "orphaned",
+      problem: `It goes on, though its parent ${parent_id} is ${parent_status ?? "gone"}.`,
+      fix: cancel,
+    };
   }
   if (flow.cause !== "managed") return engineVerdict(flow, now);
   const idle = flow.status === "running" && now - flow.updated_at > DAY;
-  return idle ? { kind: "stuck", problem: "The program that manages it has not moved it for a day.", fix: cancel } : null;
+  return idle
+    ? { kind: "stuck", problem: "The program that manages it has not moved it for a day.", fix: cancel }
+    : null;
 }
 
-function deliveryVerdict({ state, settled_at, created_at, target, reason, flow_id }: DeliveryRow, now: number): Verdict | null {
+function deliveryVerdict(
+  { state, settled_at, created_at, target, reason, flow_id }: DeliveryRow,
+  now: number,
+): Verdict | null {
   if (settled_at === null && now - created_at <= OVERDUE_MS) return null;
   const problem = `Its delivery to ${target} is ${state}. ${reason ?? ""}`.trim();
-  const fix = settled_at === null ? 'See "reprise doctor".' : `Look at the target, then use "reprise flows resend ${flow_id}" or "reprise flows skip ${flow_id}".`;
+  const fix =
+    settled_at === null
+      ? 'See "reprise doctor".'
+      : `Look at the target, then use "reprise flows resend ${flow_id}" or "reprise flows skip ${flow_id}".`;
   return { kind: "unconfirmed", problem, fix };
 }
 
@@ -60,7 +78,9 @@ export async function auditTasks(db: Db, now: number): Promise<AuditFinding[]> {
   const flows = await db
     .selectFrom("flows")
     .leftJoin("flows as parent", "parent.id", "flows.parent_id")
-    .leftJoin("checkpoints", (join) => join.onRef("checkpoints.flow_id", "=", "flows.id").on("checkpoints.state", "=", "open"))
+    .leftJoin("checkpoints", (join) =>
+      join.onRef("checkpoints.flow_id", "=", "flows.id").on("checkpoints.state", "=", "open"),
+    )
     .selectAll("flows")
     .select(["parent.status as parent_status", "checkpoints.code as checkpoint"])
     .where("flows.ended_at", "is", null)

@@ -19,7 +19,11 @@ export type NewTask = Omit<NewFlow, "workflowHash" | "parentId"> & {
 };
 
 /** Starts background work: a flow of its own, whose output goes to its target. */
-export async function startTask(tx: Tx, workflow: Workflow, { label, requestedBy, ...facts }: NewTask): Promise<TaskRow> {
+export async function startTask(
+  tx: Tx,
+  workflow: Workflow,
+  { label, requestedBy, ...facts }: NewTask,
+): Promise<TaskRow> {
   const flow = await startFlow(tx, workflow, { ...facts, parentId: requestedBy });
   const task = { id: taskIdOf(flow.id), label: shorten(redact(label), LONGEST_LABEL), flow_id: flow.id };
   await tx.insertMany("tasks", [task]);

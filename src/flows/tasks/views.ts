@@ -29,7 +29,10 @@ export interface TaskQuery extends Page {
 }
 
 /** Newest first. An automation's run is a task too, though it needs no row of its own to say so. */
-export async function listTasks(db: Db, { status, parentId, ...page }: TaskQuery = {}): Promise<{ tasks: TaskView[]; total: number }> {
+export async function listTasks(
+  db: Db,
+  { status, parentId, ...page }: TaskQuery = {},
+): Promise<{ tasks: TaskView[]; total: number }> {
   let all = db
     .selectFrom("flows")
     .leftJoin("tasks", "tasks.flow_id", "flows.id")
