@@ -129,12 +129,13 @@ function isCommand(text: string): boolean {
 }
 
 async function routeMessage(tx: Tx, access: Access, received: InboundMessage): Promise<void> {
-  const message = await inItsConversation(tx, received);
-  const asksForStatus = readCommand(message.text)?.kind === "status";
-  if (!asksForStatus && (await answerByReply(tx, access, message, { isCommand }))) return;
-  if (!message.addressed && !(await isForTheBot(tx, message))) return;
-  if (readCommand(message.text)?.kind === "stop") await stop(tx, access, message);
-  else await startTurn(tx, message);
+  const placed = await inItsConversation(tx, received);
+  const kind = readCommand(placed.text)?.kind;
+  const forTheBot = placed.addressed || (await isForTheBot(tx, placed));
+  // These two need no mention even while a question is open, and must not be taken for a wrong answer to it.
+  const message = forTheBot && (kind === "status" || kind === "stop") ? { ...placed, addressed: true } : placed;
+  if ((await answerByReply(tx, access, message, { isCommand })) || !forTheBot) return;
+  await (kind === "stop" ? stop(tx, access, message) : startTurn(tx, message));
 }
 
 /** Answers, clicks on checkpoints and "stop" take effect here, so they never wait behind a turn. */
