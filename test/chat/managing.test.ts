@@ -92,3 +92,11 @@ test("a workflow's allow list narrows who runs it", async () => {
   expect((await ask("run deploy")).text).toMatch(/^You are not allowed/);
   expect((await ask('run deploy what="a; echo b"', { as: ben })).text).toBe("a; echo b");
 });
+
+test("why answers from the records", async () => {
+  const { ask, advanceTo } = await withStandup();
+  await ask("pause it");
+  await advanceTo("2027-01-11T10:00:00Z");
+
+  expect((await ask("why didn’t the standup run?")).text).toMatch(/say-standup.*(disabled|paused).* by /is);
+});

@@ -15,6 +15,7 @@ import {
   upcomingRuns,
 } from "../../scheduler/automations.ts";
 import { type Definition, type Draft, definitionOf, scheduleOf } from "../../scheduler/definition.ts";
+import { explain } from "../../scheduler/explain.ts";
 import { lockAutomation } from "../../scheduler/find.ts";
 import { resendResult } from "../../scheduler/history.ts";
 import { runAutomation } from "../../scheduler/runs.ts";
@@ -186,6 +187,11 @@ export async function manage(
           ...restatement(automation, turn.origin.place, turn.event.at),
         ],
       });
+    case "why": {
+      checkViewer(turn, automation);
+      const reasons = await turn.look("why", async () => (await explain(turn.services, automation)).reasons);
+      return turn.answer({ blocks: [text({ bold: automation.name }), ...reasons.map((reason) => text(reason.text))] });
+    }
     case "pause-until":
       return pauseUntil(turn, automation, command.words);
     case "change":
@@ -195,8 +201,10 @@ export async function manage(
     case "give":
       checkManager(turn, automation);
       return offerTransfer(turn, automation, command.to, mentions);
-    default:
-      return change(turn, automation.id, (tx, current) => SIMPLE[command.kind as Simple](tx, current, turn));
+    default: {
+      const apply = SIMPLE[command.kind];
+      return change(turn, automation.id, (tx, current) => apply(tx, current, turn));
+    }
   }
 }
 
