@@ -148,10 +148,9 @@ describe("a group that becomes a supergroup", () => {
     await standIn.say(ana, "after", { in: upgraded, mention: false });
     expect(state.events).toMatchObject([{ kind: "moved", from: group.place, to: upgraded.place }]);
     expect(await adapter.channel({ name: "ops-team" })).toMatchObject({ place: upgraded.place });
-    expect((await adapter.history(upgraded.place, always)).messages.map(({ text }) => text)).toEqual([
-      "before",
-      "after",
-    ]);
+    for (const { place } of [group, upgraded]) {
+      expect((await adapter.history(place, always)).messages.map(({ text }) => text)).toEqual(["before", "after"]);
+    }
   });
 
   test("is followed by a send or a permission check, when the notice was missed", async () => {

@@ -63,6 +63,11 @@ export class Directory {
     if (title) await this.learnTitle(after, title);
     await this.learnTitle(before, "");
     await this.write(`formerly:${to}`, from);
+    await this.write(`became:${from}`, to);
+  }
+
+  async currentId(chat: string): Promise<string> {
+    return (await this.host.memory.get(`became:${chat}`)) ?? chat;
   }
 
   formerId(chat: string): Promise<string | null> {

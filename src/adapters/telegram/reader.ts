@@ -51,7 +51,8 @@ export class Reader {
   }
 
   async history(place: Place, range: HistoryRange): Promise<History> {
-    const { chat, topic, replyTo } = spotOf(place);
+    const { topic, replyTo } = spotOf(place);
+    const chat = await this.directory.currentId(place.channel);
     const former = topic ? null : await this.directory.formerId(chat);
     const earlier = former ? await this.host.seen.read(placeOf({ chat: former }), range) : [];
     const later = await this.host.seen.read(placeOf({ chat, topic }), range);
