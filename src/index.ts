@@ -1,4 +1,5 @@
 export { Conflict, UserError } from "./core/errors.ts";
+export type { HookEvent, HookEvents, HookHandlers } from "./core/lifecycle.ts";
 export { findHabits, type Habit } from "./promotion/habits.ts";
 export { requestSimilarity } from "./promotion/similarity.ts";
 export { describeSchedule } from "./scheduler/time/describe.ts";

@@ -1,6 +1,7 @@
 import { CHECKPOINT_ACTION } from "../approvals/card.ts";
 import { answerByClick, answerByReply } from "../approvals/chat.ts";
 import { type Access, mayManage } from "../core/access.ts";
+import type { Config } from "../core/config.ts";
 import type { Inbound, InboundClick, InboundMessage } from "../core/inbound.ts";
 import type { Json } from "../core/json.ts";
 import { FORM_ACTION, named, say } from "../core/message.ts";
@@ -20,6 +21,8 @@ import { onlyPoints } from "./chat/pick.ts";
 import { runsIn } from "./chat/status.ts";
 import { type PersonEvent, refuseTo } from "./chat/turn.ts";
 import { readRequest } from "./chat/wishes.ts";
+import { draftAnswer } from "./model/answer.ts";
+import { hasModel } from "./model/work.ts";
 import { noteStop } from "./sessions/sessions.ts";
 
 export const TURN_ACTION = "chat.turn";
@@ -128,18 +131,21 @@ function isCommand(text: string): boolean {
   return kind !== "open" && kind !== "that";
 }
 
-async function routeMessage(tx: Tx, access: Access, received: InboundMessage): Promise<void> {
+async function routeMessage(tx: Tx, access: Config, received: InboundMessage): Promise<void> {
   const placed = await inItsConversation(tx, received);
+  const { person, origin, text, addressed } = placed;
+  tx.emit("happened", { event: "message.received", person, place: placeKey(origin.place), text, addressed });
   const kind = readCommand(placed.text)?.kind;
   const forTheBot = placed.addressed || (await isForTheBot(tx, placed));
   // These two need no mention even while a question is open, and must not be taken for a wrong answer to it.
   const message = forTheBot && (kind === "status" || kind === "stop") ? { ...placed, addressed: true } : placed;
-  if ((await answerByReply(tx, access, message, { isCommand })) || !forTheBot) return;
+  const draft = hasModel(access) ? draftAnswer : undefined;
+  if ((await answerByReply(tx, access, message, { isCommand, draft })) || !forTheBot) return;
   await (kind === "stop" ? stop(tx, access, message) : startTurn(tx, message));
 }
 
 /** Answers, clicks on checkpoints and "stop" take effect here, so they never wait behind a turn. */
-export async function route(tx: Tx, access: Access, event: Inbound): Promise<void> {
+export async function route(tx: Tx, access: Config, event: Inbound): Promise<void> {
   if (event.kind === "click") await routeClick(tx, access, event);
   if (event.kind === "message") await routeMessage(tx, access, event);
   if (event.kind === "repeat") await startTurn(tx, event);

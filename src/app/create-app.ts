@@ -2,6 +2,7 @@ import { Transcript } from "../adapters/local/transcript.ts";
 import { PLATFORM_MODULES, Platforms } from "../adapters/platforms.ts";
 import { reportDeliveries, reportFlows } from "../agent/chat/reports.ts";
 import { StandingOrders } from "../agent/orders/standing-orders.ts";
+import { ToolServers } from "../agent/tools/mcp-servers.ts";
 import { closeCheckpointsOfCancelled } from "../approvals/checkpoints.ts";
 import { followUpCards } from "../approvals/follow-up.ts";
 import type { Clock } from "../core/clock.ts";
@@ -17,12 +18,16 @@ import { wakeAwaitingFlows } from "../flows/engine/effects.ts";
 import type { Services } from "../flows/services.ts";
 import { reportFailedTasks } from "../flows/tasks/ledger.ts";
 import { wakeParents } from "../flows/transitions.ts";
+import { Hooks } from "../hooks/hooks.ts";
+import { tellHooks } from "../hooks/reactions.ts";
 import { afterDeliveries, afterFlows } from "../scheduler/outcomes.ts";
 import { Store } from "../store/store.ts";
 import { adapterHost } from "./adapter-host.ts";
 
 export interface App extends Services {
   orders: StandingOrders;
+  hooks: Hooks;
+  toolServers: ToolServers;
   /** Names this process in leases. */
   processId: string;
   /** Each listening platform's problem, or null when it is connected. */
@@ -65,13 +70,16 @@ export async function createApp(
       adapterHost(app, platform, app.connections),
     ),
     orders: new StandingOrders(store, config),
+    hooks: new Hooks(config.home, log),
+    toolServers: new ToolServers(config, log),
     processId: newId("p"),
     connections: new Map(),
     async close() {
-      await Promise.all([app.platforms.close(), app.network.close()]);
+      await Promise.all([app.platforms.close(), app.network.close(), app.hooks.close(), app.toolServers.close()]);
       await store.close();
     },
   };
   addReactions(app);
+  tellHooks(store, app.hooks);
   return app;
 }

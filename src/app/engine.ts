@@ -2,6 +2,7 @@ import { builtInActions } from "../actions/registry.ts";
 import { chatActions } from "../agent/actions.ts";
 import { isAdmitted } from "../agent/admission.ts";
 import { modelActions } from "../agent/model/actions.ts";
+import { ordersCheck } from "../agent/orders/check.ts";
 import { openCheckpoint } from "../approvals/checkpoints.ts";
 import { createGate } from "../approvals/gate.ts";
 import type { PolicyCheck } from "../approvals/policy.ts";
@@ -10,18 +11,21 @@ import type { Action } from "../flows/action.ts";
 import { Engine } from "../flows/engine/engine.ts";
 import { deliverResult } from "../flows/program.ts";
 import { interpret } from "../flows/workflow/interpret.ts";
+import { tellOfStart } from "../hooks/reactions.ts";
 import { checkOwner, haltIfUnchanged } from "../scheduler/guard.ts";
 import type { App } from "./create-app.ts";
 
 export function createActions(app: App): Map<string, Action> {
   return new Map(
-    [...builtInActions(app), ...chatActions(app), ...modelActions(app)].map((action) => [action.name, action]),
+    [...builtInActions(app), ...chatActions(app), ...modelActions({ ...app, checks: policyChecks(app) })].map(
+      (action) => [action.name, action],
+    ),
   );
 }
 
 /** The rules that every effect and tool call must pass, beyond the gate's own. */
-export function policyChecks(_app: App): PolicyCheck[] {
-  return [];
+export function policyChecks(app: App): PolicyCheck[] {
+  return [ordersCheck(app)];
 }
 
 /** With `only`, it takes just the flows of that platform's conversations. */
@@ -34,6 +38,8 @@ export function createEngine(app: App, only?: Platform): Engine {
     holder: processId,
     placePrefix: only && `${only}:`,
     async program(run, workflow) {
+      await app.orders.of(run);
+      tellOfStart(app.hooks, run.flow);
       await checkOwner(app, run, isAdmitted);
       return deliverResult(run, await haltIfUnchanged(run, await interpret(run, workflow, environment)));
     },

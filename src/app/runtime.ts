@@ -21,6 +21,7 @@ import { createEngine } from "./engine.ts";
 import { presence } from "./presence.ts";
 import { schedulingDuties } from "./scheduling.ts";
 import { Tallies } from "./tallies.ts";
+import { upkeep } from "./upkeep.ts";
 
 const TOPICS: Topic[] = ["inbox", "slots", "flows", "deliveries"];
 const LONGEST_FIRST_CONNECT_MS = 8 * SECOND;
@@ -52,6 +53,7 @@ function duties(app: App, { role, work }: RuntimeOptions): Duty[] {
   const only = role === "chat" ? "terminal" : undefined;
   const platforms: Platform[] = [...app.platforms.configured(), "terminal", "web"];
   return [
+    upkeep(app, role),
     new Router(app, only ? [only] : platforms),
     ...schedulingDuties(app, only),
     expiry(app.store, app.config),
@@ -110,5 +112,9 @@ export async function startRuntime(app: App, options: RuntimeOptions): Promise<R
     if (topic) queue.work(topic, sweep.wake);
     sweep.wake();
   }
-  return { queue, sweeps, stop };
+  const announce = (event: "gateway.start" | "gateway.stop"): void => {
+    if (options.role === "gateway") app.hooks.emit({ event, pid: process.pid });
+  };
+  announce("gateway.start");
+  return { queue, sweeps, stop: () => stop().then(() => announce("gateway.stop")) };
 }

@@ -33,7 +33,7 @@ export interface Plan {
 }
 
 /** Such as `summarize-incidents`, with a number when the person has one by that name already. */
-function nameFor(task: string, existing: AutomationRow[]): string {
+export function nameFor(task: string, existing: AutomationRow[]): string {
   const words = (foldName(task).match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !NOT_IN_NAMES.has(word));
   const base = [...words.slice(0, NAME_WORDS).join("-")].slice(0, LONGEST_NAME).join("") || "automation";
   const taken = new Set(existing.map((automation) => automation.name_key));

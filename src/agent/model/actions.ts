@@ -1,9 +1,15 @@
 import type { Action } from "../../flows/action.ts";
-import type { Services } from "../../flows/services.ts";
+import { heartbeatAction } from "../heartbeat/beat.ts";
+import { toolAction } from "../tools/tool-action.ts";
+import { answerAction } from "./answer.ts";
 import { draftAction } from "./draft-action.ts";
 import { invokeAction } from "./invoke.ts";
+import type { AgentServices } from "./services.ts";
+import { turnAction } from "./turn-action.ts";
 
-/** The steps that call a model. */
-export function modelActions(services: Services): Action[] {
-  return [invokeAction(services, "llm.invoke"), draftAction(services)];
+/** The steps that call a model or its tools. */
+export function modelActions(services: AgentServices): Action[] {
+  return [invokeAction, draftAction, turnAction, toolAction, answerAction, heartbeatAction].map((make) =>
+    make(services),
+  );
 }

@@ -12,6 +12,8 @@ const CALL_TIMEOUT_MS = 5 * MINUTE;
 /** Telegram's typing sign lasts five seconds, and Discord's ten. */
 const PROGRESS_EVERY_MS = 4.5 * SECOND;
 
+export type TimedReply = Reply & { askedAt: number; answeredAt: number };
+
 export interface ModelCall {
   /** What it is for, on the run's page. */
   label: string;
@@ -37,10 +39,12 @@ export async function withProgress<T>({ platforms }: Services, { flow }: Run, wo
 }
 
 /** One model call as one step: under the standing orders, within the budgets, and never made twice once recorded. */
-export function callModel(services: Services, run: Run, key: string, call: ModelCall): Promise<Reply> {
-  return run.step(key, { label: call.label, repeatable: true }, () =>
-    withProgress(services, run, () => meteredCall(services, run, call)),
-  );
+export function callModel(services: Services, run: Run, key: string, call: ModelCall): Promise<TimedReply> {
+  return run.step(key, { label: call.label, repeatable: true }, async () => ({
+    askedAt: services.store.clock.now(),
+    ...(await withProgress(services, run, () => meteredCall(services, run, call))),
+    answeredAt: services.store.clock.now(),
+  }));
 }
 
 async function meteredCall(services: Services, run: Run, call: ModelCall): Promise<Reply> {

@@ -14,7 +14,7 @@ export type Verdict<T> = { value: T } | { fault: string };
 interface CheckedCall<T> extends Omit<ModelCall, "prompt"> {
   prompt: Omit<Prompt, "tools">;
   repairs: number;
-  check(text: string): Verdict<T>;
+  check(text: string): Verdict<T> | Promise<Verdict<T>>;
 }
 
 /** A call with no tools whose output must pass `check`. The model is told its fault a bounded number of times. */
@@ -34,7 +34,7 @@ export async function callChecked<T>(
       prompt: () => ({ ...prompt, messages }),
     });
     replies.push(reply);
-    const verdict = reply.text === "" ? { fault: "it is empty" } : check(reply.text);
+    const verdict = reply.text === "" ? { fault: "it is empty" } : await check(reply.text);
     if ("value" in verdict) return { value: verdict.value, replies };
     const fault = sentence(reply.cutShort ? `${verdict.fault} (it was cut off at the output limit)` : verdict.fault);
     if (tries > repairs)

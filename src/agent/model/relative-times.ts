@@ -26,7 +26,7 @@ function placeholder(anchor: string, offsetMs: number): string {
   return `{{${anchor}${offsetMs === 0 ? "" : `${offsetMs < 0 ? "-" : "+"}${formatDuration(Math.abs(offsetMs))}`}}}`;
 }
 
-export function relativeTime(at: number, { now, tz }: Moment): string {
+function relativeTime(at: number, { now, tz }: Moment): string {
   const day = localDay(at, tz);
   if (at === instantAt(day, 0, tz)) return placeholder("midnight", (day - localDay(now, tz)) * DAY);
   return placeholder("now", Math.round((at - now) / ROUNDING_MS) * ROUNDING_MS);

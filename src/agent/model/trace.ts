@@ -2,7 +2,9 @@ import { isRecord, type Json } from "../../core/json.ts";
 import { foldName } from "../../core/text.ts";
 import { outputOf } from "../../store/blobs.ts";
 import type { Db } from "../../store/tables.ts";
-import { withoutTimes } from "./relative-times.ts";
+import type { Prepared } from "../tools/tool.ts";
+import type { ToolCall } from "./generate.ts";
+import { describeTimes, type Moment, withoutTimes, withRelativeTimes } from "./relative-times.ts";
 import { AGENT_STEP } from "./work.ts";
 
 /** A tool call that worked. */
@@ -12,7 +14,7 @@ export interface TracedCall {
   input: Json;
   /** In plain words, such as "read #incidents (the last 24 hours)". */
   words: string;
-  kind: "read" | "send" | "other";
+  kind: Prepared<unknown>["kind"];
   /** The model chose it after reading, with arguments that the request does not hold. */
   judged: boolean;
 }
@@ -40,9 +42,24 @@ export async function traceOf(db: Db, flowId: string): Promise<Trace | null> {
 }
 
 /** Whether the request alone gives every value, so that nothing that was read can have decided it. */
-export function followsFromRequest(value: Json | undefined, request: string): boolean {
+function followsFromRequest(value: Json | undefined, request: string): boolean {
   if (Array.isArray(value)) return value.every((item) => followsFromRequest(item, request));
   if (isRecord(value)) return Object.values(value).every((item) => followsFromRequest(item, request));
   if (typeof value !== "string" && typeof value !== "number") return true;
   return foldName(request).includes(foldName(withoutTimes(String(value))).replace(/^#|^https?:\/\/|\/$/g, ""));
+}
+
+export function tracedCall(
+  { tool, input }: ToolCall,
+  { kind, words, pinned = input, subject = input }: Prepared<unknown>,
+  { request, round, ...moment }: Moment & { request: string; round: number },
+): TracedCall {
+  const relative = (value: Json): Json => withRelativeTimes(value, request, moment);
+  return {
+    tool,
+    kind,
+    input: relative(pinned),
+    words: describeTimes(String(relative(words))),
+    judged: round > 1 && !followsFromRequest(relative(subject), request),
+  };
 }

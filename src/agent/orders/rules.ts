@@ -44,11 +44,13 @@ const fields = {
 /** Other tools put these in an AGENTS.md. Any further key is taken for a misspelt rule, which must not pass unnoticed. */
 const DESCRIPTIVE = ["name", "title", "description", "summary", "read_when"];
 
+export function withoutDescription(matter: unknown): unknown {
+  if (!isRecord(matter)) return matter;
+  return Object.fromEntries(Object.entries(matter).filter(([key]) => !DESCRIPTIVE.includes(key)));
+}
+
 const rules = z.preprocess(
-  (matter) =>
-    isRecord(matter)
-      ? Object.fromEntries(Object.entries(matter).filter(([key]) => !DESCRIPTIVE.includes(key)))
-      : matter,
+  withoutDescription,
   z
     .strictObject(fields, {
       error: (issue) =>

@@ -1,5 +1,5 @@
 import type { Place } from "../../core/places.ts";
-import { channelKey } from "../../core/places.ts";
+import { placeKey } from "../../core/places.ts";
 
 const MOST_LINKS = 2000;
 
@@ -19,9 +19,7 @@ export const UNEXPOSED: Exposure = { tainted: false, written: [], seen: [], priv
 export function combined(...parts: Partial<Exposure>[]): Exposure {
   const links = (side: "written" | "seen"): string[] =>
     [...new Set(parts.flatMap((part) => part[side] ?? []))].slice(-MOST_LINKS);
-  const sources = new Map(
-    parts.flatMap((part) => part.privateSources ?? []).map((place) => [channelKey(place), place]),
-  );
+  const sources = new Map(parts.flatMap((part) => part.privateSources ?? []).map((place) => [placeKey(place), place]));
   return {
     tainted: parts.some((part) => part.tainted),
     written: links("written"),

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { MINUTE } from "../../core/clock.ts";
+import { say } from "../../core/message.ts";
+import { reply } from "../../delivery/outbox.ts";
+import { type Action, defineAction } from "../../flows/action.ts";
+import { taskIdOf } from "../../flows/flows.ts";
+import type { FlowFacts, Run } from "../../flows/run.ts";
+import type { Exposure } from "../sessions/exposure.ts";
+import { mainSession, sessionOf } from "../sessions/sessions.ts";
+import type { AgentServices } from "./services.ts";
+import { type Trace, traceKey } from "./trace.ts";
+import { AGENT_ACTION, type TurnOptions, taskOf } from "./work.ts";
+
+const LONG_WORK_MS = MINUTE;
+
+const input = z.object({
+  request: z.string().trim().min(1),
+  session: z.enum(["conversation", "isolated", "main"]).default("isolated"),
+  model: z.string().optional(),
+  tools: z.array(z.string()).optional(),
+  /** Set for a background task. */
+  inherited: z.json().optional(),
+});
+
+function sessionFor({ origin, owner }: FlowFacts, kind: TurnOptions["session"]): string | null {
+  if (kind === "main") return mainSession(owner);
+  return kind === "conversation" && origin ? sessionOf(origin, owner) : null;
+}
+
+/** Enters the turn in the ledger and gives up its lane, so that the conversation need not wait behind it. */
+function goToBackground(run: Run, key: string, request: string): Promise<void> {
+  return run.transact(key, "go on in the background", async (tx) => {
+    const task = { id: taskIdOf(run.flow.id), label: taskOf(request), flow_id: run.flow.id };
+    await tx.insertMany("tasks", [task]);
+    await tx.updateMany("flows", [{ where: { id: run.flow.id }, set: { lane: null } }]);
+    tx.wake("flows", run.flow.id);
+    const notice = say(
+      "This is taking a while, so it goes on as the background task ",
+      { code: task.id },
+      ". I will report here.",
+    );
+    if (run.flow.origin) await reply(tx, run.flow.origin.place, notice);
+  });
+}
+
+export function turnAction(services: AgentServices): Action {
+  return defineAction({
+    name: AGENT_ACTION,
+    summary: "Has the model serve a request with its tools. What is not known to be read-only waits for approval.",
+    input,
+    mode: "composite",
+    async perform({ run, key, input: { request, session, model, tools, inherited }, signal }) {
+      const { Turn } = await import("./turn.ts");
+      const conversation = session === "conversation" && run.flow.automation === null;
+      const turn = new Turn(services, run, key, {
+        request,
+        session: sessionFor(run.flow, session),
+        model,
+        limits: { conversation, only: tools },
+        inherited: inherited as Exposure | undefined,
+        signal,
+        async stillWorking(ms) {
+          if (conversation && ms > LONG_WORK_MS) await goToBackground(run, `${key}/background`, request);
+        },
+      });
+      const { text, message } = await turn.answer();
+      await turn.remember(text);
+      const trace: Trace = { calls: turn.calls, model };
+      await run.step(traceKey(key), { label: "note what was done", repeatable: true }, async () => trace);
+      return { stdout: text, message };
+    },
+  });
+}

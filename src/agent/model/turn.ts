@@ -1,0 +1,193 @@
+import type { ModelMessage, ToolResultPart } from "ai";
+import { Forbidden, messageOf, UserError } from "../../core/errors.ts";
+import type { Message } from "../../core/message.ts";
+import { placeKey } from "../../core/places.ts";
+import type { Run } from "../../flows/run.ts";
+import { mustUnwind } from "../../flows/workflow/attempts.ts";
+import { isStoreTrouble } from "../../store/trouble.ts";
+import { combined, type Exposure, linksAllowed, UNEXPOSED } from "../sessions/exposure.ts";
+import { messagesOf, type View, visibleEntries } from "../sessions/history.ts";
+import { recall } from "../sessions/recall.ts";
+import { addEntry } from "../sessions/sessions.ts";
+import { offeredTools, type ToolLimits, withinLimits } from "../tools/toolbox.ts";
+import { type Used, useTool } from "../tools/use-tool.ts";
+import { callModel, type TimedReply } from "./call.ts";
+import { isContextFull } from "./failures.ts";
+import type { Reply, ToolCall } from "./generate.ts";
+import { urlsIn } from "./links.ts";
+import { fromMarkdown } from "./markdown.ts";
+import type { AgentServices } from "./services.ts";
+import { systemPrompt } from "./system-prompt.ts";
+import { resultPart, resultText, withResultsCut } from "./tool-messages.ts";
+import { type TracedCall, tracedCall } from "./trace.ts";
+
+const MOST_CALLS_AT_ONCE = 20;
+/** How long a tool result may be, after the model has said once and then twice that its context is full. */
+const SQUEEZED_RESULTS = [Number.POSITIVE_INFINITY, 8000, 1500];
+const REMEMBERED_RESULT = 12_000;
+
+export interface TurnRequest {
+  request: string;
+  /** Null for an isolated turn. */
+  session: string | null;
+  model?: string | undefined;
+  limits: ToolLimits;
+  /** For a request that a model wrote: what that model had been shown. */
+  inherited?: Exposure | undefined;
+  signal: AbortSignal;
+  /** Called before each further round of work, with the time since the turn began. */
+  stillWorking?(ms: number): Promise<void>;
+}
+
+/**
+ * One request, served by the model with its tools. Like any workflow it runs from the top on every pass, and its state
+ * is rebuilt from the recorded steps.
+ */
+export class Turn {
+  readonly calls: TracedCall[] = [];
+  private readonly work: ModelMessage[] = [];
+  private readonly view: View | null;
+  /** What this turn has added to the session's exposure. */
+  private own: Exposure;
+  private earlier = { upTo: "", exposure: UNEXPOSED };
+  private squeeze = 0;
+
+  constructor(
+    private readonly services: AgentServices,
+    private readonly run: Run,
+    private readonly key: string,
+    private readonly asked: TurnRequest,
+  ) {
+    const { owner, origin } = run.flow;
+    this.view = asked.session === null ? null : { session: asked.session, person: owner };
+    const privateSources = origin?.direct ? [origin.top] : [];
+    this.own = asked.inherited ?? combined({ written: urlsIn(asked.request), privateSources });
+  }
+
+  async answer(): Promise<{ text: string; message: Message }> {
+    await this.recall();
+    let began: number | undefined;
+    for (let round = 1; ; round++) {
+      const reply = await this.think(`${this.key}/${round}`);
+      began ??= reply.askedAt;
+      if (reply.calls.length === 0) return this.finalAnswer(reply);
+      await this.asked.stillWorking?.(reply.answeredAt - began);
+      // The calls of one reply were all chosen before any of their results was seen.
+      const exposure = this.exposure();
+      const content: ToolResultPart[] = [];
+      for (const [index, call] of reply.calls.entries())
+        content.push(await this.act(`${this.key}/${round}.${index + 1}`, call, { exposure, round, index }));
+      this.work.push(reply.message, { role: "tool", content });
+    }
+  }
+
+  async remember(answer: string, request = this.asked.request): Promise<void> {
+    const { view } = this;
+    if (!view) return;
+    const { tainted, privateSources } = this.exposure();
+    const entry = {
+      ...view,
+      request,
+      answer,
+      work: withResultsCut(this.work, REMEMBERED_RESULT),
+      exposure: { ...this.own, tainted, privateSources },
+    };
+    await this.run.transact(`${this.key}/remember`, "remember the exchange", (tx) => addEntry(tx, entry));
+  }
+
+  private exposure(): Exposure {
+    return combined(this.earlier.exposure, this.own, { privateSources: [...this.run.privateSources] });
+  }
+
+  private async recall(): Promise<void> {
+    const { services, run, view, squeeze } = this;
+    if (view) {
+      const recalling = { view, model: this.asked.model, squeezed: squeeze > 0 };
+      const { upTo, exposure } = await recall(services, run, `${this.key}/session${squeeze || ""}`, recalling);
+      this.earlier = { upTo, exposure: combined(this.earlier.exposure, exposure) };
+    }
+    // A DM's own words are no secret from that DM.
+    const home = run.flow.origin?.direct ? placeKey(run.flow.origin.top) : null;
+    for (const source of this.exposure().privateSources) if (placeKey(source) !== home) run.readPrivately(source);
+  }
+
+  /** On a full context it compacts the session, then goes without it, cutting tool results harder each time. */
+  private async think(key: string): Promise<TimedReply> {
+    const { services, run, asked, view, squeeze } = this;
+    try {
+      return await callModel(services, run, squeeze === 0 ? key : `${key}/smaller${squeeze}`, {
+        label: "ask the model",
+        model: asked.model,
+        signal: asked.signal,
+        prompt: async () => {
+          const { tools, down } = await offeredTools(services, run, asked.limits);
+          const entries = view && squeeze < 2 ? await visibleEntries(services.store.db, view, this.earlier.upTo) : [];
+          const all = [
+            ...messagesOf(entries, run.flow.owner),
+            { role: "user", content: asked.request } as const,
+            ...this.work,
+          ];
+          return {
+            system: systemPrompt(run.flow, down),
+            messages: withResultsCut(all, SQUEEZED_RESULTS[squeeze] ?? 0),
+            tools,
+          };
+        },
+      });
+    } catch (error) {
+      if (!isContextFull(error) || ++this.squeeze === SQUEEZED_RESULTS.length) throw error;
+      if (this.squeeze === 1) await this.recall();
+      return this.think(key);
+    }
+  }
+
+  /** A refusal or a failure is recorded and told to the model, so that a later pass cannot see it turn out otherwise. */
+  private async act(
+    key: string,
+    call: ToolCall,
+    at: { exposure: Exposure; round: number; index: number },
+  ): Promise<ToolResultPart> {
+    const { services, run, asked } = this;
+    let failure = "";
+    if (!run.has(`${key}/failed`)) {
+      try {
+        if (at.index >= MOST_CALLS_AT_ONCE) throw new UserError(`Ask for at most ${MOST_CALLS_AT_ONCE} calls at once.`);
+        if (!withinLimits(call.tool, asked.limits)) throw new Forbidden(`This run may not use ${call.tool}.`);
+        const used = await useTool({ services, run, signal: asked.signal, exposure: at.exposure }, key, call);
+        return this.took(call, used, at.round);
+      } catch (error) {
+        if (mustUnwind(error, run) || asked.signal.aborted || isStoreTrouble(error)) throw error;
+        failure = messageOf(error);
+      }
+    }
+    const reason = await run.step(
+      `${key}/failed`,
+      { label: `${call.tool} was not done`, repeatable: true },
+      async () => failure,
+    );
+    // An error can quote a server or a page.
+    if (run.has(`${key}/cleared`)) this.own = combined(this.own, { tainted: true });
+    return resultPart(call, `Not done. ${reason}`, true);
+  }
+
+  private took(call: ToolCall, { prepared, result }: Used, round: number): ToolResultPart {
+    const { flow } = this.run;
+    const { evidence = [] } = result;
+    // A tool that repeats its arguments must not make an address of the model's own look like one that it read.
+    const given = new Set(this.exposure().tainted ? urlsIn(JSON.stringify(call.input)) : []);
+    const quoted = evidence.flatMap(({ text }) => urlsIn(text)).filter((url) => !given.has(url));
+    const seen = [...quoted, ...evidence.flatMap(({ link }) => urlsIn(link ?? ""))];
+    this.own = combined(this.own, { tainted: evidence.length > 0, seen });
+    this.calls.push(
+      tracedCall(call, prepared, { request: this.asked.request, round, now: flow.scheduledFor, tz: flow.tz }),
+    );
+    return resultPart(call, resultText(result), false);
+  }
+
+  private async finalAnswer({ text: written, cutShort }: Reply): Promise<{ text: string; message: Message }> {
+    const acted = this.calls.some((call) => call.kind !== "read");
+    if (written === "" && !acted) throw new UserError("The model gave an empty answer; ask again.");
+    const text = `${written || "Done."}${cutShort ? "\n\n(The model's answer was cut off at its length limit.)" : ""}`;
+    return { text, message: await fromMarkdown(text, linksAllowed(this.exposure())) };
+  }
+}

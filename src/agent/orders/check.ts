@@ -1,0 +1,85 @@
+import type { PolicyCheck, Proposal } from "../../approvals/policy.ts";
+import { Forbidden } from "../../core/errors.ts";
+import { isRecord } from "../../core/json.ts";
+import { type PersonId, placeOfKey, sameChannel } from "../../core/places.ts";
+import type { Orders } from "../../flows/orders.ts";
+import type { FlowFacts } from "../../flows/run.ts";
+import type { Services } from "../../flows/services.ts";
+import { coversChannel, coversUrl, matches, matchesAny } from "./patterns.ts";
+
+function denial({ rules, version }: Orders, tool: string): string | null {
+  return matchesAny(rules.deny_tools ?? [], tool)
+    ? `The standing orders (version ${version}) deny the tool ${tool}.`
+    : null;
+}
+
+export function checkToolAllowed(orders: Orders, tool: string): void {
+  const reason = denial(orders, tool);
+  if (reason) throw new Forbidden(reason);
+}
+
+/** Answering whoever asked, where they asked or by DM, is not a matter of targets. */
+function isAnswer({ origin, owner }: FlowFacts, { kind, target }: Proposal): boolean {
+  if (kind !== "post") return false;
+  if (target.startsWith("dm:")) return target === `dm:${owner}`;
+  return origin !== null && sameChannel(placeOfKey(target), origin.place);
+}
+
+interface Subject {
+  name: string;
+  coveredBy(pattern: string): boolean;
+}
+
+async function subjectOf(
+  { platforms }: Services,
+  { kind, name, target, payload }: Proposal,
+  patterns: string[],
+): Promise<Subject> {
+  if (kind === "tool") {
+    // "*" is for whatever needs approval anyway. A read needs an approver only when it is named.
+    const guarded = isRecord(payload) && payload.guarded === true;
+    return { name, coveredBy: (pattern) => (guarded || pattern !== "*") && matches(pattern, name) };
+  }
+  if (kind === "webhook")
+    return { name: new URL(target).host, coveredBy: (pattern) => coversUrl(pattern, new URL(target)) };
+  if (kind === "external" || target.startsWith("dm:"))
+    return { name: target, coveredBy: (pattern) => matches(pattern, target) || matches(pattern, `${name}:${target}`) };
+  const place = placeOfKey(target);
+  const byName = patterns.some((pattern) => pattern.startsWith("#"));
+  const channel = byName ? await (await platforms.adapter(place.platform)).channel({ id: place.channel }) : null;
+  return {
+    name: channel ? `#${channel.name}` : target,
+    coveredBy: (pattern) => coversChannel(pattern, place, channel?.name),
+  };
+}
+
+/** The longest pattern is the most particular one. */
+function approversOf(approvers: Record<string, PersonId[]>, subject: Subject): PersonId[] | undefined {
+  const [pattern] = Object.keys(approvers)
+    .filter(subject.coveredBy)
+    .sort((a, b) => b.length - a.length);
+  return pattern === undefined ? undefined : approvers[pattern];
+}
+
+/** The gate asks this just before each effect and tool call, so the current version rules, however long the flow waited. */
+export function ordersCheck(services: Services): PolicyCheck {
+  return async (run, proposal) => {
+    const orders = await services.orders.of(run);
+    const { targets, approvers = {} } = orders.rules;
+    const denied = proposal.kind === "tool" && denial(orders, proposal.name);
+    if (denied) return { kind: "refuse", reason: denied };
+    if (!(targets || orders.rules.approvers) || isAnswer(run.flow, proposal)) return null;
+
+    const subject = await subjectOf(services, proposal, [...(targets ?? []), ...Object.keys(approvers)]);
+    if (targets && proposal.kind !== "tool" && !targets.some(subject.coveredBy)) {
+      return {
+        kind: "refuse",
+        reason: `The standing orders (version ${orders.version}) do not allow sending to ${subject.name}.`,
+      };
+    }
+    const required = approversOf(approvers, subject);
+    return required
+      ? { kind: "ask", reason: "The standing orders name who must approve this.", approvers: required }
+      : null;
+  };
+}

@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { type ChannelQuery, readChannel, usableChannel } from "../../actions/read-channel.ts";
+import type { HistoryMessage } from "../../adapters/adapter.ts";
+import { DAY, iso } from "../../core/clock.ts";
+import { UserError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import {
+  type ChatTarget,
+  channelKey,
+  isPlatform,
+  type Place,
+  placeOfKey,
+  targetKey,
+  topLevel,
+} from "../../core/places.ts";
+import { plural } from "../../core/text.ts";
+import type { FlowFacts } from "../../flows/run.ts";
+import { parseInstant } from "../../scheduler/time/instants.ts";
+import { extractRange } from "../../scheduler/time/read-schedule.ts";
+import type { Evidence } from "../model/evidence.ts";
+import { fromMarkdown } from "../model/markdown.ts";
+import { linksAllowed } from "../sessions/exposure.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+const HERE = "here";
+const LONGEST_MESSAGE = 20_000;
+
+function here({ origin, target }: FlowFacts): Place | undefined {
+  return origin?.place ?? (target.kind === "chat" ? target.place : undefined);
+}
+
+function queryFor({ run, services }: ToolContext, channel: string): ChannelQuery {
+  const near = here(run.flow);
+  if (isPlatform(/^(\w+):./.exec(channel)?.[1] ?? "")) return { place: topLevel(placeOfKey(channel)) };
+  if (channel === HERE && near) return { place: topLevel(near) };
+  const [platform] = services.platforms.configured();
+  const from = near ?? (platform && { platform, channel: "" });
+  if (!from || channel === HERE)
+    throw new UserError(`This run is in no conversation; name a channel such as slack:C123.`);
+  return { name: channel.replace(/^#/, ""), near: from };
+}
+
+const readInput = z.object({
+  channel: z.string().default(HERE).describe('"#name", or "here" for this conversation'),
+  thread: z.string().optional().describe('The id of a message, to read its replies, or "here" for this thread'),
+  period: z
+    .string()
+    .optional()
+    .describe('In words, such as "last 3 days", "yesterday" or "since Monday". Prefer this.'),
+  from: z.string().optional().describe("ISO date or time, instead of period"),
+  to: z.string().optional().describe("ISO date or time, not included. By default, now."),
+});
+
+type Range = { from: number; to: number; pinned: JsonObject; words: string };
+
+function rangeOf({ run: { flow }, services }: ToolContext, input: z.infer<typeof readInput>): Range {
+  const { period, from, to, thread } = input;
+  const { scheduledFor, tz } = flow;
+  // A slot ends where the next begins. A request that had to wait also gets what was said meanwhile.
+  const now = flow.cause === "slot" ? scheduledFor : Math.max(scheduledFor, services.store.clock.now()) + 1;
+  if (period) {
+    const rangeAt = (at: number): ReturnType<typeof extractRange> => extractRange(period, { now: new Date(at), tz });
+    const range = rangeAt(scheduledFor) ?? extractRange(`last ${period}`, { now: new Date(scheduledFor), tz });
+    if (!range) throw new UserError(`"${period}" is not a period that I know; give "from" and "to" instead.`);
+    const fixed = rangeAt(scheduledFor + 7 * DAY)?.from === range.from;
+    const pinned: JsonObject = fixed ? { from: iso(range.from), to: iso(range.to) } : { period };
+    return { from: range.from, to: range.to < scheduledFor ? range.to : now, pinned, words: fixed ? "" : period };
+  }
+  const at = (text: string): number => parseInstant(text, { now: scheduledFor, tz }).at;
+  const usual = thread ? 0 : (flow.previousSlot ?? scheduledFor - DAY);
+  return {
+    from: from ? at(from) : usual,
+    to: to ? at(to) : now,
+    pinned: { ...(from ? { from: iso(at(from)) } : {}), ...(to ? { to: iso(at(to)) } : {}) },
+    words: from || to || thread ? "" : "since the run before",
+  };
+}
+
+function evidenceOf({ id, text, replies, author, authorName, at, link }: HistoryMessage, source: string): Evidence {
+  const replied = replies > 0 ? ` (${plural(replies, "reply", "replies")})` : "";
+  return { id, source, author: authorName ?? author, at: iso(at), text: text + replied, link };
+}
+
+export const readChannelTool = defineTool({
+  name: "read_channel",
+  description: "Reads the messages of a channel or a thread. By default, those of the last 24 hours.",
+  input: readInput,
+  async prepare(context, input) {
+    const { flow } = context.run;
+    const channel = await usableChannel(context.services, flow.owner, "read", queryFor(context, input.channel));
+    const thread = input.thread === HERE ? flow.origin?.place.thread : input.thread;
+    const { from, to, pinned, words } = rangeOf(context, input);
+    const span = words || ["from", "to"].flatMap((end) => (pinned[end] ? `${end} ${pinned[end]}` : [])).join(" ");
+    return {
+      plan: { place: { ...channel.place, ...(thread ? { thread } : {}) }, from, to },
+      kind: "read",
+      words: `read ${thread ? "a thread in " : ""}#${channel.name}${span && ` (${span})`}`,
+      pinned: { channel: channelKey(channel.place), ...(thread ? { thread } : {}), ...pinned },
+      subject: [input.channel, input.thread ?? HERE].filter((name) => name !== HERE),
+    };
+  },
+  async perform({ services, run }, key, plan) {
+    const { channel, messages, partial } = await readChannel(services, run, key, plan);
+    // What the bot itself posted to a channel would make every day look eventful.
+    const read = messages.filter((message) => !message.own || plan.place.thread !== undefined);
+    return { evidence: read.map((message) => evidenceOf(message, `#${channel.name}`)), report: partial };
+  },
+});
+
+/** Where "here", "me" or a channel's name leads, once it is certain that the asker may post there. */
+export async function chatTargetOf(context: ToolContext, to: string): Promise<{ target: ChatTarget; name: string }> {
+  const { flow } = context.run;
+  const place = here(flow);
+  if (to === "me") return { target: { kind: "dm", person: flow.owner }, name: "you" };
+  if (to === HERE && place) return { target: { kind: "chat", place }, name: "this conversation" };
+  const channel = await usableChannel(context.services, flow.owner, "post", queryFor(context, to));
+  return { target: { kind: "chat", place: channel.place, name: channel.name }, name: `#${channel.name}` };
+}
+
+export const sendMessageTool = defineTool({
+  name: "send_message",
+  description:
+    "Posts a message somewhere else. The asker approves it first. Do not use it for your answer, which is posted for you.",
+  input: z.object({
+    to: z.string().describe('"#name", or "me" for a direct message to the asker'),
+    text: z.string().max(LONGEST_MESSAGE),
+  }),
+  async prepare(context, { to, text }) {
+    const { target, name } = await chatTargetOf(context, to);
+    const message = await fromMarkdown(text, linksAllowed(context.exposure));
+    const named = to !== "me" && to !== HERE;
+    return {
+      plan: { target, name, message },
+      kind: "send",
+      words: `send it to ${name}`,
+      pinned: { to: named ? targetKey(target) : to },
+      subject: named ? to : null,
+    };
+  },
+  async perform({ run }, key, { target, name, message }) {
+    // The operator's automation is approved as written, and a target that the model chose was not written.
+    const alwaysAsk = run.flow.trusted && targetKey(target) !== targetKey(run.flow.target);
+    const receipt = await run.sendAndConfirm(key, {
+      kind: "post",
+      to: target,
+      message,
+      ...(alwaysAsk ? { alwaysAsk } : {}),
+    });
+    return { report: receipt ? `It was delivered to ${name}.` : "This is a shadow run, so it was not sent." };
+  },
+});

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { type Fetched, fetchUrl, webAddress } from "../../actions/fetch-url.ts";
+import { iso } from "../../core/clock.ts";
+import { Transient, UserError } from "../../core/errors.ts";
+import { shorten } from "../../core/text.ts";
+import type { Evidence } from "../model/evidence.ts";
+import { defineTool } from "./tool.ts";
+
+const LONGEST_PAGE = 50_000;
+const LONGEST_ENTRY = 1000;
+const MOST_ENTRIES = 50;
+
+const WAY_OUT = "May I fetch this address? You did not write it, and it could carry out some of what I have read.";
+
+async function evidenceOf({ url, type, text }: Fetched): Promise<Evidence[]> {
+  const source = new URL(url).host;
+  const [{ readFeed }, { pageText }] = await Promise.all([import("../../actions/feed.ts"), import("./page-text.ts")]);
+  const feed = readFeed(text);
+  if (feed) {
+    // Feeds put their newest first, and evidence has it last.
+    return feed.items
+      .slice(0, MOST_ENTRIES)
+      .map(({ title = "", summary = "", url: link, published }, index) => ({
+        id: link ?? `${url}#${index}`,
+        source,
+        at: published === undefined ? undefined : iso(published),
+        text: shorten(`${title}\n${pageText(summary, url)}`.trim(), LONGEST_ENTRY),
+        link,
+      }))
+      .reverse();
+  }
+  if (!/^text\/|json|xml|octet-stream/.test(type) || text.includes("\0"))
+    throw new UserError(`That is ${type}, and I read only pages, feeds and text.`);
+  return [
+    { id: url, source, text: shorten(type.includes("html") ? pageText(text, url) : text, LONGEST_PAGE), link: url },
+  ];
+}
+
+export const fetchUrlTool = defineTool({
+  name: "fetch_url",
+  description: "Reads a public web page, feed or JSON document.",
+  input: z.object({ url: z.string().max(2000) }),
+  async prepare({ services, run, exposure }, input) {
+    const url = webAddress(input.url).href;
+    await services.orders.checkSource(run, { url });
+    const wayOut = exposure.tainted && !exposure.written.includes(url);
+    return { plan: url, kind: "read", words: `fetch ${url}`, approval: wayOut ? { prompt: WAY_OUT } : undefined };
+  },
+  async perform({ services, run, signal }, key, url) {
+    const evidence = await run.step(key, { label: `fetch ${url}`, repeatable: true }, async () => {
+      await services.orders.checkSource(run, { url });
+      const page = await fetchUrl(services.network, url, { trusted: false, signal });
+      // A redirect may have led elsewhere.
+      if (page.url !== url) await services.orders.checkSource(run, { url: page.url });
+      const refusal = `${new URL(url).host} answered with status ${page.status}.`;
+      if (page.status >= 400)
+        throw page.status >= 500 || page.status === 429 ? new Transient(refusal) : new UserError(refusal);
+      return evidenceOf(page);
+    });
+    return { evidence };
+  },
+});

@@ -1,0 +1,57 @@
+import type { Run } from "../../flows/run.ts";
+import type { ToolOffer } from "../model/generate.ts";
+import type { AgentServices } from "../model/services.ts";
+import { matchesAny } from "../orders/patterns.ts";
+import { changeAutomationTool, createAutomationTool, listAutomationsTool } from "./automations.ts";
+import { backgroundTaskTool } from "./background.ts";
+import { readChannelTool, sendMessageTool } from "./channels.ts";
+import { fetchUrlTool } from "./fetch.ts";
+import { mcpTool } from "./mcp-tool.ts";
+import type { BuiltInTool, Tool } from "./tool.ts";
+import { listWorkflowsTool, runWorkflowTool } from "./workflows.ts";
+
+/** OpenAI takes no more in one request. */
+const MOST_TOOLS = 128;
+
+const ANYWHERE = [
+  readChannelTool,
+  fetchUrlTool,
+  sendMessageTool,
+  listAutomationsTool,
+  listWorkflowsTool,
+  runWorkflowTool,
+];
+/** Only for someone who is there asking, so that no run or task can multiply itself. */
+const IN_CONVERSATION = [createAutomationTool, changeAutomationTool, backgroundTaskTool];
+
+export interface ToolLimits {
+  conversation: boolean;
+  /** Names or patterns. By default, all. */
+  only?: string[] | undefined;
+}
+
+export function toolNamed(name: string): Tool {
+  return [...ANYWHERE, ...IN_CONVERSATION].find((tool) => tool.name === name) ?? (mcpTool(name) as Tool);
+}
+
+/** Checked for each call too, since a model can ask for a tool that it was not offered. */
+export function withinLimits(name: string, { conversation, only }: ToolLimits): boolean {
+  return (conversation || !IN_CONVERSATION.some((tool) => tool.name === name)) && matchesAny(only ?? ["*"], name);
+}
+
+/** What the model is offered, and the names of the servers that are down. */
+export async function offeredTools(
+  services: AgentServices,
+  run: Run,
+  limits: ToolLimits,
+): Promise<{ tools: ToolOffer[]; down: string[] }> {
+  const denied = (await services.orders.of(run)).rules.deny_tools ?? [];
+  const named = limits.only?.some((pattern) => pattern.includes("*")) ? undefined : limits.only;
+  const servers = await services.toolServers.serversFor(run.flow.owner, named);
+  const builtIn: BuiltInTool[] = [...ANYWHERE, ...IN_CONVERSATION];
+  const tools = [...builtIn.map((tool) => tool.offer()), ...servers.flatMap((server) => server.tools)]
+    .filter(({ name }) => withinLimits(name, limits) && !matchesAny(denied, name))
+    .slice(0, MOST_TOOLS)
+    .map(({ name, description, schema }) => ({ name, description, schema }));
+  return { tools, down: servers.filter(({ problem }) => problem).map(({ name }) => name) };
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { isAdmin } from "../../core/access.ts";
+import { NotFound, UserError } from "../../core/errors.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import { plainText } from "../../core/message.ts";
+import { findFlow, startFlow } from "../../flows/flows.ts";
+import { outputMessage } from "../../flows/program.ts";
+import type { Workflow } from "../../flows/workflow/form.ts";
+import { findWorkflowFile, workflowFiles } from "../../flows/workflow/library.ts";
+import { readWorkflowFile } from "../../flows/workflow/read-file.ts";
+import { outputOf } from "../../store/blobs.ts";
+import type { Tx } from "../../store/store.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+function mayRun({ services, run }: ToolContext, { allow }: Workflow): boolean {
+  return !allow || allow.includes(run.flow.owner) || isAdmin(services.config, run.flow.owner);
+}
+
+export const listWorkflowsTool = defineTool({
+  name: "list_workflows",
+  description: "Lists the operator's workflows that the asker may run, with their arguments.",
+  input: z.object({}),
+  async prepare(context) {
+    const lines: string[] = [];
+    for (const { name, file } of await workflowFiles(context.services.config.home)) {
+      const workflow = await readWorkflowFile(file).catch(() => null);
+      if (workflow && mayRun(context, workflow))
+        lines.push(JSON.stringify({ name, description: workflow.description, args: Object.keys(workflow.args ?? {}) }));
+    }
+    return { plan: lines.join("\n") || "There are none.", kind: "other", words: "list the workflows" };
+  },
+  perform: async (_context, _key, report) => ({ report }),
+});
+
+async function resultOf(tx: Tx, flowId: string): Promise<string | undefined> {
+  const flow = await findFlow(tx.db, flowId);
+  if (flow.ended_at === null) return undefined;
+  if (flow.status !== "succeeded") throw new UserError(`The workflow ${flow.status}. ${flow.reason ?? ""}`);
+  return plainText(outputMessage(JSON.parse((await outputOf(tx.db, flow)) ?? "[]") as Json[]));
+}
+
+export const runWorkflowTool = defineTool({
+  name: "run_workflow",
+  description: "Runs one of the operator's workflows by name, and gives its output. The asker approves it first.",
+  input: z.object({
+    name: z.string(),
+    args: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
+  }),
+  async prepare(context, { name, args = {} }) {
+    const file = await findWorkflowFile(context.services.config.home, name);
+    const workflow = file ? await readWorkflowFile(file) : null;
+    if (!workflow || !mayRun(context, workflow))
+      throw new NotFound(`There is no workflow "${name}" that the asker may run; list_workflows names them.`);
+    const stranger = Object.keys(args).find((arg) => !Object.hasOwn(workflow.args ?? {}, arg));
+    if (stranger) throw new UserError(`The workflow "${name}" has no argument "${stranger}".`);
+    return {
+      plan: { name, workflow, args: args as JsonObject },
+      kind: "other",
+      words: `run the workflow ${name}`,
+      approval: { prompt: `May I run the workflow ${name}?` },
+    };
+  },
+  async perform({ run }, key, { name, workflow, args }) {
+    const { id: parentId, owner, origin, tz } = run.flow;
+    const child = { cause: "request", parentId, owner, origin, tz, args, trusted: true } as const;
+    const id = await run.transact(key, `start ${name}`, async (tx) => (await startFlow(tx, workflow, child)).id);
+    const text = await run.waitFor(`${key}/output`, `wait for ${name}`, (tx) => resultOf(tx, id));
+    return { report: "The workflow succeeded.", evidence: text ? [{ id, source: name, text }] : [] };
+  },
+});

@@ -1,0 +1,55 @@
+import { basename, dirname } from "node:path";
+import { z } from "zod";
+import { UserError } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
+import { shorten } from "../core/text.ts";
+import { readTextFile } from "../flows/pipeline/text-file.ts";
+import { childEnvironment } from "../flows/shell/environment.ts";
+import { runProcess } from "../flows/shell/process.ts";
+import { formatDuration } from "../scheduler/time/durations.ts";
+import { EVENT_NAMES, GUARD_EVENT, HOOK_TIMEOUT_MS, type Hook, notAnEvent } from "./hook.ts";
+import { duration, listOf, readYaml } from "./yaml.ts";
+
+const definition = z.strictObject({
+  on: listOf(z.enum(EVENT_NAMES, { error: ({ input }) => notAnEvent(input) })),
+  run: z.string("needs a command").min(1),
+  timeout: duration.default(HOOK_TIMEOUT_MS),
+  description: z.string().optional(),
+});
+
+/** A guard that exits with 0 allows, unless it printed a verdict as a module would return one. */
+function printedRefusal(stdout: string): string | null {
+  if (!stdout.trimStart().startsWith("{")) return null;
+  const verdict: unknown = JSON.parse(stdout);
+  return isRecord(verdict) && verdict.refuse ? String(verdict.refuse) : null;
+}
+
+/** A shell line that gets each event as JSON on its standard input. */
+export async function loadCommandHook(path: string, home: string): Promise<Hook> {
+  const name = basename(path);
+  const { on, run, timeout } = await readYaml(`hooks/${name}`, await readTextFile(path), definition);
+  return {
+    name,
+    kind: "command",
+    events: on,
+    problem: null,
+    close() {},
+    async call(event) {
+      const signal = AbortSignal.timeout(timeout);
+      const { code, stdout, stderr } = await runProcess({
+        argv: ["/bin/sh", "-c", run],
+        cwd: dirname(path),
+        env: childEnvironment({ REPRISE_HOME: home, REPRISE_EVENT: event.event }),
+        stdin: `${JSON.stringify(event)}\n`,
+        signal,
+      }).catch((error: unknown) => {
+        throw signal.aborted ? new UserError(`it took more than ${formatDuration(timeout)}`) : error;
+      });
+      const guarding = event.event === GUARD_EVENT;
+      if (code === 0) return guarding ? printedRefusal(stdout) : null;
+      const said = shorten(stderr.trim() || stdout.trim(), 500);
+      if (guarding && said) return said;
+      throw new UserError(`it exited with ${code ?? "a signal"}${said && `: ${said}`}`);
+    },
+  };
+}

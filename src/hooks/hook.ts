@@ -1,0 +1,40 @@
+import { SECOND } from "../core/clock.ts";
+import type { HookEvent, HookEventName } from "../core/lifecycle.ts";
+
+export const EVENT_NAMES = [
+  "gateway.start",
+  "gateway.stop",
+  "session.new",
+  "session.reset",
+  "session.stop",
+  "compaction.before",
+  "compaction.after",
+  "message.received",
+  "message.sent",
+  "flow.transition",
+  "tool.before",
+  "tool.after",
+] as const satisfies HookEventName[];
+
+export const GUARD_EVENT = "tool.before";
+export const HOOK_TIMEOUT_MS = 10 * SECOND;
+
+/** One file in `hooks/`. */
+export interface Hook {
+  name: string;
+  kind: "module" | "command";
+  events: HookEventName[];
+  /** Why it could not be loaded. */
+  problem: string | null;
+  /** Gives a guard's reason for refusing, or null. Throws when the hook fails or takes too long. */
+  call(event: HookEvent): Promise<string | null>;
+  close(): void;
+}
+
+export function isEventName(name: string): name is HookEventName {
+  return (EVENT_NAMES as readonly string[]).includes(name);
+}
+
+export function notAnEvent(name: unknown): string {
+  return `"${String(name)}" is not an event; the events are ${EVENT_NAMES.join(", ")}`;
+}
