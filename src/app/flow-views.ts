@@ -75,6 +75,8 @@ export interface FlowQuery extends Page {
   automationId?: string | undefined;
   /** Only those that have not ended. */
   open?: boolean | undefined;
+  /** Only those whose work or delivery failed, or is unknown. */
+  troubled?: boolean | undefined;
   /** Chat turns too. Each message to the bot is one, so they are left out otherwise. */
   turns?: boolean | undefined;
 }
@@ -97,12 +99,21 @@ async function summaries(db: Db, flows: FlowRow[]): Promise<FlowSummary[]> {
 /** Newest first. `total` counts all that match, not only this page. */
 export async function listFlows(
   db: Db,
-  { status, automationId, open, turns, ...page }: FlowQuery = {},
+  { status, automationId, open, troubled, turns, ...page }: FlowQuery = {},
 ): Promise<{ flows: FlowSummary[]; total: number }> {
   let all = db.selectFrom("flows");
   if (status) all = all.where("status", "=", status);
   if (automationId) all = all.where("automation_id", "=", automationId);
   if (open) all = all.where("ended_at", "is", null);
+  if (troubled) {
+    const undelivered = db
+      .selectFrom("deliveries")
+      .select("flow_id")
+      .where("reason", "is not", null)
+      .where("role", "=", "effect")
+      .where("state", "in", ["failed", "unknown"]);
+    all = all.where((eb) => eb.or([eb("status", "in", ["failed", "unknown"]), eb("id", "in", undelivered)]));
+  }
   if (!turns) all = all.where("cause", "<>", "turn");
   const { total } = await all.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
   return { flows: await summaries(db, await paged(all.selectAll(), "id", page).execute()), total };
