@@ -27,6 +27,8 @@ function readHtml(html: string): Content {
   if (document.querySelectorAll("*").length > MOST_ELEMENTS) throw new UserError("The page is too large to read.");
   const canonical = document.querySelector('link[rel="canonical" i]')?.getAttribute("href");
   const dated = document.querySelector("article time[datetime]")?.getAttribute("datetime");
+  // Readability keeps these on a short page.
+  for (const element of document.querySelectorAll("nav, footer")) element.remove();
   const article = new Readability(document).parse();
   const published = Date.parse(article?.publishedTime ?? dated ?? "") || undefined;
   return { canonical, title: article?.title || undefined, published, text: htmlText(article?.content ?? "") };
