@@ -4,10 +4,16 @@ import { schedulesHere } from "../scheduler/switch.ts";
 import { Ticker } from "../scheduler/ticker.ts";
 import { Watchers } from "../scheduler/watch/watchers.ts";
 import type { App } from "./create-app.ts";
+import { deadMansSwitch, pingUrl } from "./dead-mans-switch.ts";
+import { historyDays, retention } from "./retention.ts";
 
 /** With `only`, just the slots of the automations that were set up on that platform. */
 export function schedulingDuties(app: App, only?: Platform): Duty[] {
-  if (!schedulesHere(app.config)) return [];
+  const { config, store } = app;
+  const url = pingUrl(config);
+  if (!schedulesHere(config)) return [];
   const ticker = new Ticker(app, { only, isDisconnected: (platform) => Boolean(app.connections.get(platform)) });
-  return only ? [ticker] : [ticker, new Watchers(app, app.processId)];
+  if (only) return [ticker];
+  const watchers = new Watchers(app, app.processId);
+  return [ticker, watchers, retention(store, historyDays(config)), ...(url ? [deadMansSwitch(app, url)] : [])];
 }

@@ -5,4 +5,5 @@ alter table automation_versions add column workflow_hash text not null default '
 create index automation_versions_workflow on automation_versions (workflow_hash);
 create index flows_output on flows (output_hash) where output_hash is not null;
 create index steps_output on steps (output_hash) where output_hash is not null;
+create index audit_notices on audit (id) where event = 'notice';
 `;

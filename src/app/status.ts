@@ -1,0 +1,144 @@
+import { sql } from "kysely";
+import { DAY, iso, isoOrNull, MINUTE } from "../core/clock.ts";
+import { OPERATOR, type Platform } from "../core/places.ts";
+import { shownUrl } from "../delivery/webhook-secrets.ts";
+import type { Services } from "../flows/services.ts";
+import { currentOutage, OUTAGE_FIXES, OUTAGE_STATES, type Outage, runningProcesses } from "../scheduler/uptime.ts";
+import { HEAD_START_MS } from "../store/leases.ts";
+import type { Topic } from "../store/store.ts";
+import type { Db, DeliveryState, ProcessRow } from "../store/tables.ts";
+import { type Backlog, backlogOf, waitingCheckpoints } from "./backlogs.ts";
+
+const OVERDUE_MS = 2 * MINUTE;
+const RECENT = 10;
+const RECENT_MS = 7 * DAY;
+
+export interface TroubledDelivery {
+  id: string;
+  state: DeliveryState;
+  /** The automation's name. */
+  automation: string | null;
+  flowId: string | null;
+  target: string;
+  reason: string | null;
+  createdAt: string;
+}
+
+export interface Status {
+  running: boolean;
+  scheduling: { state: "on" | Outage["cause"]; since: string | null; text: string };
+  store: "sqlite" | "postgres";
+  queue: "process" | "redis";
+  processes: (Pick<ProcessRow, "id" | "role" | "host" | "pid"> & { scheduling: boolean; startedAt: string })[];
+  platforms: { platform: Platform; connected: boolean; problem: string | null }[];
+  automations: { total: number; enabled: number; failing: number; nextRunAt: string | null };
+  /** What is due and not yet taken, and the checkpoints that wait for a person. */
+  backlog: Record<Topic | "checkpoints", Backlog>;
+  /** The latest that failed, are unknown or are being retried. */
+  deliveries: TroubledDelivery[];
+  /** The latest for the operator. */
+  notices: { at: string; subject: string; text: string }[];
+}
+
+/** Slots that nothing has started, and flows that nothing has taken though nothing is ahead of them. */
+export async function overdueWork(db: Db, now: number): Promise<("slots" | "flows")[]> {
+  const late = now - OVERDUE_MS;
+  const slot = await db.selectFrom("automations").select("id").where("next_run_at", "<", late).limit(1).executeTakeFirst();
+  const { rows: flows } = await sql`
+    select 1 from flows f where due_at is not null and due_at < ${late}
+      and (due_at > ${now - HEAD_START_MS / 2} or due_at < ${late - HEAD_START_MS})
+      and not exists (
+        select 1 from flows ahead
+        where ahead.lane = f.lane and ahead.ended_at is null and ahead.id <> f.id and ahead.due_at > ${late}
+      )
+    limit 1`.execute(db);
+  return [...(slot ? ["slots" as const] : []), ...(flows.length > 0 ? ["flows" as const] : [])];
+}
+
+export async function troubledDeliveries(db: Db, now: number): Promise<TroubledDelivery[]> {
+  const rows = await db
+    .selectFrom("deliveries as d")
+    .leftJoin("automations as a", "a.id", "d.automation_id")
+    .select(["d.id", "d.state", "a.name", "d.flow_id", "d.target", "d.reason", "d.created_at"])
+    .where("d.reason", "is not", null)
+    // One that failed with nothing to blame was skipped, cancelled or superseded on purpose.
+    .where((eb) => eb.or([eb("d.state", "<>", "failed"), eb.and([eb("d.blame", "is not", null), eb("d.settled_at", ">", now - RECENT_MS)])]))
+    .orderBy("d.id", "desc")
+    .limit(RECENT)
+    .execute();
+  return rows.map(({ id, state, name, flow_id, target, reason, created_at }) => ({
+    ...{ id, state, automation: name, flowId: flow_id },
+    ...{ target: shownUrl(target), reason, createdAt: iso(created_at) },
+  }));
+}
+
+async function operatorNotices(db: Db, now: number): Promise<Status["notices"]> {
+  const rows = await db
+    .selectFrom("audit")
+    .select(["at", "subject", "details"])
+    .where("event", "=", sql.lit("notice"))
+    .where("at", ">", now - RECENT_MS)
+    .where("details", "like", `{"owner":"${OPERATOR}"%`)
+    .orderBy("id", "desc")
+    .limit(RECENT)
+    .execute();
+  return rows.map(({ at, subject, details }) => ({ at: iso(at), subject, text: (JSON.parse(details ?? "{}") as { text: string }).text }));
+}
+
+async function automationCounts(db: Db): Promise<Status["automations"]> {
+  const { total, enabled, failing, next } = await db
+    .selectFrom("automations")
+    .select(({ fn }) => [
+      fn.countAll<number>().as("total"),
+      sql<number>`count(case when enabled = 1 then 1 end)`.as("enabled"),
+      fn.count<number>("failure_cause").as("failing"),
+      fn.min("next_run_at").as("next"),
+    ])
+    .where("ended_at", "is", null)
+    .executeTakeFirstOrThrow();
+  return { total, enabled, failing, nextRunAt: isoOrNull(next) };
+}
+
+/** By the gateways' own word. Where one process listens and the others stand by, that one speaks for all. */
+function platformStates(configured: Platform[], running: ProcessRow[]): Status["platforms"] {
+  const reports = running.flatMap(({ platforms }) => Object.entries(JSON.parse(platforms) as object)) as [Platform, string | null][];
+  return [...new Set([...configured, ...reports.map(([platform]) => platform)])].map((platform) => {
+    const problems = reports.filter(([name]) => name === platform).map(([, problem]) => problem);
+    const connected = problems.includes(null);
+    return { platform, connected, problem: connected ? null : (problems[0] ?? "No gateway is listening to it.") };
+  });
+}
+
+function describeScheduling(outage: Outage | null): Status["scheduling"] {
+  if (!outage) return { state: "on", since: null, text: "Scheduling is on." };
+  const { cause, from } = outage;
+  return { state: cause, since: isoOrNull(from), text: `${OUTAGE_STATES[cause]}, so no slot starts. ${OUTAGE_FIXES[cause]}` };
+}
+
+/** From the store alone: it asks no platform, and needs no gateway. */
+export async function status({ store, config, platforms }: Services): Promise<Status> {
+  const { db } = store;
+  const now = store.clock.now();
+  const running = await runningProcesses(db, now);
+  return {
+    running: running.some(({ role }) => role === "gateway"),
+    scheduling: describeScheduling(await currentOutage(db, now)),
+    store: store.dialect,
+    queue: config.redisUrl ? "redis" : "process",
+    processes: running.map(({ id, role, host, pid, scheduling, started_at }) => ({
+      ...{ id, role, host, pid },
+      ...{ scheduling: scheduling === 1, startedAt: iso(started_at) },
+    })),
+    platforms: platformStates(platforms.configured(), running),
+    automations: await automationCounts(db),
+    backlog: {
+      inbox: await backlogOf(db, "inbox", now),
+      slots: await backlogOf(db, "slots", now),
+      flows: await backlogOf(db, "flows", now),
+      deliveries: await backlogOf(db, "deliveries", now),
+      checkpoints: await waitingCheckpoints(db, now),
+    },
+    deliveries: await troubledDeliveries(db, now),
+    notices: await operatorNotices(db, now),
+  };
+}
