@@ -21,7 +21,14 @@ async function dumpPostgres({ store, config }: Services, file: string): Promise<
   // Anyone on the machine can read a command line.
   const env = childEnvironment(url.password ? { PGPASSWORD: decodeURIComponent(url.password) } : {});
   url.password = "";
-  const argv = ["pg_dump", "--format=custom", "--no-owner", `--schema="${rows[0]?.name}"`, `--file=${file}`, `--dbname=${url}`];
+  const argv = [
+    "pg_dump",
+    "--format=custom",
+    "--no-owner",
+    `--schema="${rows[0]?.name}"`,
+    `--file=${file}`,
+    `--dbname=${url}`,
+  ];
   const { code, stderr } = await runProcess({ argv, cwd: process.cwd(), env });
   if (code !== 0) throw new UserError(`pg_dump failed: ${redact(stderr.trim())}`);
 }

@@ -27,7 +27,9 @@ export function deadMansSwitch({ store, log }: Services, url: string): Duty {
   let dueAt = 0;
   async function ping(): Promise<void> {
     try {
-      const response = await fetch(url, { signal: AbortSignal.any([stopping.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)]) });
+      const response = await fetch(url, {
+        signal: AbortSignal.any([stopping.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)]),
+      });
       await response.body?.cancel();
       if (!response.ok) log.warn({ status: response.status }, "REPRISE_PING_URL refused a ping");
     } catch (error) {
@@ -42,7 +44,9 @@ export function deadMansSwitch({ store, log }: Services, url: string): Duty {
       if (now < dueAt) return dueAt;
       dueAt = now + MINUTE;
       // A write, since a full disk stops every slot and no read.
-      const { paused } = await store.write((tx) => writeSetting(tx, "scheduler/pinged", String(now)).then(() => readSwitch(tx.db)));
+      const { paused } = await store.write((tx) =>
+        writeSetting(tx, "scheduler/pinged", String(now)).then(() => readSwitch(tx.db)),
+      );
       if (!paused && (await overdueWork(store.db, now)).length === 0) pings.add(ping(), () => {});
       return dueAt;
     },

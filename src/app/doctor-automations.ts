@@ -27,7 +27,11 @@ export async function checkScheduler({ store }: Services): Promise<Finding[]> {
     // Slots pile up during a pause because somebody wants them to.
     if (topic === "slots" && outage?.cause === "paused") continue;
     const { depth, lagMs } = await backlogOf(store.db, topic, now);
-    const what = plural(depth, topic === "slots" ? "automation is" : "flow is", topic === "slots" ? "automations are" : "flows are");
+    const what = plural(
+      depth,
+      topic === "slots" ? "automation is" : "flow is",
+      topic === "slots" ? "automations are" : "flows are",
+    );
     const otherwise = topic === "slots" ? 'See "reprise logs".' : 'Start "reprise worker", or more of them.';
     const text = `${what} overdue, by up to ${formatDuration(lagMs - (lagMs % 1000))}.`;
     findings.push({ subject, level: "problem", text, fix: outage ? OUTAGE_FIXES[outage.cause] : otherwise });
@@ -51,14 +55,20 @@ export async function checkAutomations({ store }: Services): Promise<Finding[]> 
     .execute();
   if (rows.length === 0) return [{ subject, level: "ok", text: "None is failing, or was switched off by Reprise." }];
   const findings = rows.slice(0, MOST_NAMED).map(({ id, name, enabled, disabled_by, disabled_reason }): Finding => {
-    if (enabled) return { subject, level: "problem", text: `"${name}" is failing.`, fix: `See "reprise automations why ${id}".` };
+    if (enabled)
+      return { subject, level: "problem", text: `"${name}" is failing.`, fix: `See "reprise automations why ${id}".` };
     const imported = disabled_by === IMPORTER;
     const text = `"${name}" was ${imported ? "imported disabled" : "disabled by Reprise"}. ${disabled_reason}`;
     const fix = `Mend that, then run "reprise automations enable ${id}"; or remove it.`;
     return { subject, level: imported ? "warning" : "problem", text, fix };
   });
   const more = rows.length - findings.length;
-  const rest: Finding = { subject, level: "warning", text: `And ${more} more.`, fix: 'See "reprise automations list --json".' };
+  const rest: Finding = {
+    subject,
+    level: "warning",
+    text: `And ${more} more.`,
+    fix: 'See "reprise automations list --json".',
+  };
   return more > 0 ? [...findings, rest] : findings;
 }
 
@@ -78,14 +88,20 @@ export async function checkTargets(services: Services): Promise<Finding[]> {
     const fix = 'Mend that, or give another target with "reprise automations edit NAME --to …".';
     try {
       const { doubt } = await checkTarget(services, { kind: "chat", place: placeOfKey(key ?? "") });
-      if (doubt) findings.push({ subject, level: doubt.lacking ? "problem" : "warning", text: `${users} ${doubt.text}`, fix });
+      if (doubt)
+        findings.push({ subject, level: doubt.lacking ? "problem" : "warning", text: `${users} ${doubt.text}`, fix });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       findings.push({ subject, level: "problem", text: `${users} ${error.message}`, fix });
     }
   }
-  const checked = channels.length > MOST_TARGETS ? `The ${MOST_TARGETS} most used of ${channels.length} channels` : plural(channels.length, "channel");
-  return findings.length > 0 || channels.length === 0 ? findings : [{ subject, level: "ok", text: `${checked} can be reached.` }];
+  const checked =
+    channels.length > MOST_TARGETS
+      ? `The ${MOST_TARGETS} most used of ${channels.length} channels`
+      : plural(channels.length, "channel");
+  return findings.length > 0 || channels.length === 0
+    ? findings
+    : [{ subject, level: "ok", text: `${checked} can be reached.` }];
 }
 
 export async function checkDeliveries({ store }: Services): Promise<Finding[]> {

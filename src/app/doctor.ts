@@ -30,7 +30,14 @@ async function checkStore({ store, config }: App): Promise<Finding[]> {
   if (store.dialect === "postgres") return [{ subject, level: "ok", text: "PostgreSQL takes reads and writes." }];
   const { bavail, bsize } = await statfs(config.home);
   return bavail * bsize < LEAST_FREE_BYTES
-    ? [{ subject, level: "problem", text: `Under 100 MB is free for ${config.home}.`, fix: "Free some space, or lower REPRISE_HISTORY_DAYS." }]
+    ? [
+        {
+          subject,
+          level: "problem",
+          text: `Under 100 MB is free for ${config.home}.`,
+          fix: "Free some space, or lower REPRISE_HISTORY_DAYS.",
+        },
+      ]
     : [{ subject, level: "ok", text: `SQLite in ${config.home} takes reads and writes.` }];
 }
 
@@ -90,7 +97,11 @@ async function findingsOf(app: App, { subject, run, fix }: Check): Promise<Findi
     run(app).catch((error: unknown) => failed(messageOf(error))),
     delay(LONGEST_CHECK_MS, failed("The check did not finish."), { ref: false }),
   ]);
-  return findings.map((finding) => ({ ...(finding.level === "ok" ? {} : { fix }), ...finding, text: redact(finding.text) }));
+  return findings.map((finding) => ({
+    ...(finding.level === "ok" ? {} : { fix }),
+    ...finding,
+    text: redact(finding.text),
+  }));
 }
 
 /** Live checks of everything that Reprise depends on. It never throws, and whatever is not well comes with a fix. */

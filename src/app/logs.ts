@@ -29,8 +29,13 @@ function entryOf(line: string): LogEntry[] {
   }
 }
 
-async function readFrom(path: string, from: LogPosition | undefined): Promise<{ lines: string[]; position: LogPosition }> {
-  const file = await open(path).catch((error: NodeJS.ErrnoException) => (error.code === "ENOENT" ? null : Promise.reject(error)));
+async function readFrom(
+  path: string,
+  from: LogPosition | undefined,
+): Promise<{ lines: string[]; position: LogPosition }> {
+  const file = await open(path).catch((error: NodeJS.ErrnoException) =>
+    error.code === "ENOENT" ? null : Promise.reject(error),
+  );
   if (!file) return { lines: [], position: { inode: 0, offset: 0 } };
   try {
     const { ino: inode, size } = await file.stat();
@@ -54,6 +59,7 @@ export async function readLog(
     lines.filter((line) => line.includes(about) && levels.some((one) => line.startsWith(`{"level":"${one}"`)));
   const { lines, position } = await readFrom(logFile(home), from);
   const current = wanted(lines);
-  const earlier = from || current.length >= limit ? [] : wanted((await readFrom(`${logFile(home)}.1`, undefined)).lines);
+  const earlier =
+    from || current.length >= limit ? [] : wanted((await readFrom(`${logFile(home)}.1`, undefined)).lines);
   return { entries: [...earlier, ...current].slice(-limit).flatMap(entryOf), position };
 }

@@ -45,7 +45,11 @@ interface Sweeping {
 }
 
 /** Walks a table from its oldest row, a page at a time, so that its size never lengthens a transaction. */
-async function* pruneOldest(store: Store, table: Table, { madeAt, before, only = sql`true`, dependents }: Sweeping): Pruning {
+async function* pruneOldest(
+  store: Store,
+  table: Table,
+  { madeAt, before, only = sql`true`, dependents }: Sweeping,
+): Pruning {
   const [from, made] = [sql`${sql.table(table)} t`, sql.ref(`t.${madeAt}`)];
   for (let after = ""; ; ) {
     const { rows: page } = await sql<{ id: string; at: number }>`
@@ -54,7 +58,9 @@ async function* pruneOldest(store: Store, table: Table, { madeAt, before, only =
     if (!last) return;
     await store.write(async (tx) => {
       const { rows } = await sql<{ id: string }>`
-        select id from ${from} where id > ${after} and id <= ${last.id} and ${made} < ${before} and ${only}`.execute(tx.db);
+        select id from ${from} where id > ${after} and id <= ${last.id} and ${made} < ${before} and ${only}`.execute(
+        tx.db,
+      );
       const ids = rows.map(({ id }) => id);
       if (ids.length === 0) return;
       await dependents?.(tx, ids);
@@ -70,7 +76,9 @@ async function* pruneWhere(store: Store, table: Table, key: string, condition: C
   const [from, columns] = [sql.table(table), sql.raw(key)];
   for (let erased = ROWS_AT_ONCE; erased === ROWS_AT_ONCE; ) {
     const result = await store.write((tx) =>
-      sql`delete from ${from} where (${columns}) in (select ${columns} from ${from} where ${condition} limit ${ROWS_AT_ONCE})`.execute(tx.db),
+      sql`delete from ${from} where (${columns}) in (select ${columns} from ${from} where ${condition} limit ${ROWS_AT_ONCE})`.execute(
+        tx.db,
+      ),
     );
     erased = Number(result.numAffectedRows);
     yield;
@@ -89,7 +97,8 @@ function pruneFlows(store: Store, before: number): Pruning {
     async dependents(tx, ids) {
       const checkpoints = tx.db.selectFrom("checkpoints").select("id").where("flow_id", "in", ids);
       await tx.db.deleteFrom("drafts").where("checkpoint_id", "in", checkpoints).execute();
-      for (const table of ["steps", "checkpoints", "deliveries", "tasks"] as const) await erase(tx, table, "flow_id", ids);
+      for (const table of ["steps", "checkpoints", "deliveries", "tasks"] as const)
+        await erase(tx, table, "flow_id", ids);
     },
   });
 }
@@ -123,7 +132,9 @@ async function* pruneBlobs(store: Store, before: number): Pruning {
   const running = await store.db.selectFrom("flows").select("workflow_hash").distinct().execute();
   const kept = new Set(running.map((flow) => flow.workflow_hash));
   for (const { hash } of rows.filter((row) => !kept.has(row.hash))) {
-    await store.write((tx) => tx.db.deleteFrom("blobs").where("hash", "=", hash).where("used_at", "<", before).execute());
+    await store.write((tx) =>
+      tx.db.deleteFrom("blobs").where("hash", "=", hash).where("used_at", "<", before).execute(),
+    );
     yield;
   }
 }
@@ -133,10 +144,18 @@ export async function* pruneHistory(store: Store, days: number): Pruning {
   const now = store.clock.now();
   const before = now - days * DAY;
   yield* pruneFlows(store, before);
-  yield* pruneOldest(store, "deliveries", { madeAt: "created_at", before, only: sql`flow_id is null and settled_at < ${before}` });
+  yield* pruneOldest(store, "deliveries", {
+    madeAt: "created_at",
+    before,
+    only: sql`flow_id is null and settled_at < ${before}`,
+  });
   yield* pruneOldest(store, "audit", { madeAt: "at", before });
   yield* pruneOldest(store, "skips", { madeAt: "first_slot", before, only: sql`recorded_at < ${before}` });
-  yield* pruneOldest(store, "inbox", { madeAt: "received_at", before: now - INBOX_DAYS * DAY, only: sql`due_at is null` });
+  yield* pruneOldest(store, "inbox", {
+    madeAt: "received_at",
+    before: now - INBOX_DAYS * DAY,
+    only: sql`due_at is null`,
+  });
   yield* pruneOldest(store, "model_calls", { madeAt: "at", before: Math.min(before, now - USAGE_DAYS * DAY) });
   yield* pruneAutomations(store, before, now);
   yield* pruneWhere(store, "prompts", "id", sql`expires_at < ${now}`);

@@ -43,7 +43,12 @@ export interface Status {
 /** Slots that nothing has started, and flows that nothing has taken though nothing is ahead of them. */
 export async function overdueWork(db: Db, now: number): Promise<("slots" | "flows")[]> {
   const late = now - OVERDUE_MS;
-  const slot = await db.selectFrom("automations").select("id").where("next_run_at", "<", late).limit(1).executeTakeFirst();
+  const slot = await db
+    .selectFrom("automations")
+    .select("id")
+    .where("next_run_at", "<", late)
+    .limit(1)
+    .executeTakeFirst();
   const { rows: flows } = await sql`
     select 1 from flows f where due_at is not null and due_at < ${late}
       and (due_at > ${now - HEAD_START_MS / 2} or due_at < ${late - HEAD_START_MS})
@@ -62,7 +67,12 @@ export async function troubledDeliveries(db: Db, now: number): Promise<TroubledD
     .select(["d.id", "d.state", "a.name", "d.flow_id", "d.target", "d.reason", "d.created_at"])
     .where("d.reason", "is not", null)
     // One that failed with nothing to blame was skipped, cancelled or superseded on purpose.
-    .where((eb) => eb.or([eb("d.state", "<>", "failed"), eb.and([eb("d.blame", "is not", null), eb("d.settled_at", ">", now - RECENT_MS)])]))
+    .where((eb) =>
+      eb.or([
+        eb("d.state", "<>", "failed"),
+        eb.and([eb("d.blame", "is not", null), eb("d.settled_at", ">", now - RECENT_MS)]),
+      ]),
+    )
     .orderBy("d.id", "desc")
     .limit(RECENT)
     .execute();
@@ -82,7 +92,11 @@ async function operatorNotices(db: Db, now: number): Promise<Status["notices"]> 
     .orderBy("id", "desc")
     .limit(RECENT)
     .execute();
-  return rows.map(({ at, subject, details }) => ({ at: iso(at), subject, text: (JSON.parse(details ?? "{}") as { text: string }).text }));
+  return rows.map(({ at, subject, details }) => ({
+    at: iso(at),
+    subject,
+    text: (JSON.parse(details ?? "{}") as { text: string }).text,
+  }));
 }
 
 async function automationCounts(db: Db): Promise<Status["automations"]> {
@@ -101,7 +115,10 @@ async function automationCounts(db: Db): Promise<Status["automations"]> {
 
 /** By the gateways' own word. Where one process listens and the others stand by, that one speaks for all. */
 function platformStates(configured: Platform[], running: ProcessRow[]): Status["platforms"] {
-  const reports = running.flatMap(({ platforms }) => Object.entries(JSON.parse(platforms) as object)) as [Platform, string | null][];
+  const reports = running.flatMap(({ platforms }) => Object.entries(JSON.parse(platforms) as object)) as [
+    Platform,
+    string | null,
+  ][];
   return [...new Set([...configured, ...reports.map(([platform]) => platform)])].map((platform) => {
     const problems = reports.filter(([name]) => name === platform).map(([, problem]) => problem);
     const connected = problems.includes(null);
@@ -112,7 +129,11 @@ function platformStates(configured: Platform[], running: ProcessRow[]): Status["
 function describeScheduling(outage: Outage | null): Status["scheduling"] {
   if (!outage) return { state: "on", since: null, text: "Scheduling is on." };
   const { cause, from } = outage;
-  return { state: cause, since: isoOrNull(from), text: `${OUTAGE_STATES[cause]}, so no slot starts. ${OUTAGE_FIXES[cause]}` };
+  return {
+    state: cause,
+    since: isoOrNull(from),
+    text: `${OUTAGE_STATES[cause]}, so no slot starts. ${OUTAGE_FIXES[cause]}`,
+  };
 }
 
 /** From the store alone: it asks no platform, and needs no gateway. */

@@ -19,7 +19,7 @@ import { channelList, ownList } from "./listing.ts";
 import { askWhich, edit, manage, pressAutomation } from "./manage.ts";
 import { clearPrompts, type Prompt, promptFor, type Said } from "./memory.ts";
 import { pressOffer, whenQuestion } from "./offers.ts";
-import { candidates, onlyPoints } from "./pick.ts";
+import { candidates, lastEnded, onlyPoints } from "./pick.ts";
 import { handleRequest } from "./requests.ts";
 import { prepare } from "./serve.ts";
 import { statusMessage } from "./status.ts";
@@ -100,7 +100,8 @@ async function tryManaging(turn: Turn, command: Management, said: Said): Promise
     if (running && (await workflowFileFor(services, person, command.which))) return null;
     const replyTo = event.kind === "message" && event.replyTo;
     const under = replyTo ? await deliveryOfMessage(db, { place: origin.place, id: replyTo }) : undefined;
-    return candidates(db, { which: command.which, person, origin, under: under?.automation_id ?? null });
+    const listed = await candidates(db, { which: command.which, person, origin, under: under?.automation_id ?? null });
+    return listed.length === 0 && command.kind === "why" ? lastEnded(db, command.which, person) : listed;
   });
   if (!fitting) return false;
   const mayBeRequest = running || command.kind === "show" || hasModel(services.config);

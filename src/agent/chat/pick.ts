@@ -81,3 +81,17 @@ export async function candidates(db: Db, { which, person, origin, under }: Picki
 export function onlyPoints(which: string): boolean {
   return wordsOf(which).every((word) => POINTING.has(word));
 }
+
+/** The person's latest automation that fits the words and has left the list, such as a reminder that has gone off. */
+export async function lastEnded(db: Db, which: string, person: PersonId): Promise<AutomationRow[]> {
+  const ended = await db
+    .selectFrom("automations")
+    .selectAll()
+    .where("owner", "=", person)
+    .where("ended_as", "in", ["finished", "removed"])
+    .orderBy("ended_at", "desc")
+    .limit(MOST_AUTOMATIONS_EACH)
+    .execute();
+  const words = wordsOf(which).filter((word) => !POINTING.has(word));
+  return ended.filter((automation) => describes(words, automation)).slice(0, 1);
+}

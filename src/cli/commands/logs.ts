@@ -23,8 +23,11 @@ async function logs(name: string | undefined, flags: LogFlags): Promise<void> {
   const isId = name === undefined || /^[fd]_\w{18}$/.test(name);
   const about = isId ? name : (await withApp(({ store }) => findAutomation(store.db, name))).id;
   const [home, filter] = [homeOf(process.env), { level: flags.level, about }];
-  let { entries, position } = await readLog(home, filter, { limit: flags.limit ?? (flags.json && !flags.follow ? undefined : TABLE_ROWS) });
-  if (!flags.follow) return print(flags, entries, () => (entries.length > 0 ? entries.map(lineOf) : ["Nothing in the log yet."]));
+  let { entries, position } = await readLog(home, filter, {
+    limit: flags.limit ?? (flags.json && !flags.follow ? undefined : TABLE_ROWS),
+  });
+  if (!flags.follow)
+    return print(flags, entries, () => (entries.length > 0 ? entries.map(lineOf) : ["Nothing in the log yet."]));
   while (process.stdout.writable) {
     for (const entry of entries) printLines(flags.json ? JSON.stringify(entry) : lineOf(entry));
     await delay(FOLLOW_MS);

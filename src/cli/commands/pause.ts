@@ -21,5 +21,7 @@ export function register(program: Command): void {
   program
     .command("unpause")
     .description("start slots again")
-    .action(throwSwitch(false, "Scheduling is on. Slots that passed meanwhile follow each automation's --missed policy."));
+    .action(
+      throwSwitch(false, "Scheduling is on. Slots that passed meanwhile follow each automation's --missed policy."),
+    );
 }

@@ -11,7 +11,17 @@ function section(heading: string, lines: string[]): string[] {
   return lines.length > 0 ? ["", heading, ...lines.map((line) => `  ${line.replaceAll("\n", "\n    ")}`)] : [];
 }
 
-function statusLines({ scheduling, store, queue, processes, platforms, automations, backlog, deliveries, notices }: Status): string[] {
+function statusLines({
+  scheduling,
+  store,
+  queue,
+  processes,
+  platforms,
+  automations,
+  backlog,
+  deliveries,
+  notices,
+}: Status): string[] {
   const { total, enabled, failing, nextRunAt } = automations;
   const { checkpoints, ...owed } = backlog;
   const behind = Object.entries(owed).filter(([, { lagMs }]) => lagMs >= 1000);
@@ -20,15 +30,32 @@ function statusLines({ scheduling, store, queue, processes, platforms, automatio
     `Store: ${store}. Queue: ${queue === "redis" ? "Redis" : "in the process"}.`,
     `${plural(total, "automation")}: ${enabled} enabled, ${failing} failing.${nextRunAt ? ` Next due: ${minute(nextRunAt)}.` : ""}`,
     ...(checkpoints.depth > 0 ? [`${plural(checkpoints.depth, "run is", "runs are")} waiting for a person.`] : []),
-    ...section("Processes", processes.map(({ role, pid, host, startedAt }) => `${role}, pid ${pid} on ${host}, since ${minute(startedAt)}`)),
-    ...section("Platforms", platforms.map(({ platform, problem }) => `${platform}: ${problem ?? "connected"}`)),
-    ...section("Behind", behind.map(([topic, { depth, lagMs }]) => `${topic}: ${depth} due, the oldest for ${formatDuration(lagMs - (lagMs % 1000))}`)),
+    ...section(
+      "Processes",
+      processes.map(({ role, pid, host, startedAt }) => `${role}, pid ${pid} on ${host}, since ${minute(startedAt)}`),
+    ),
+    ...section(
+      "Platforms",
+      platforms.map(({ platform, problem }) => `${platform}: ${problem ?? "connected"}`),
+    ),
+    ...section(
+      "Behind",
+      behind.map(
+        ([topic, { depth, lagMs }]) =>
+          `${topic}: ${depth} due, the oldest for ${formatDuration(lagMs - (lagMs % 1000))}`,
+      ),
+    ),
     ...section(
       "Deliveries that have not arrived",
-      deliveries.map(({ createdAt, automation, target, state, reason }) =>
-        `${minute(createdAt)}  ${automation ? `${automation} did its work; its result` : "A message"} to ${target}: ${state}. ${reason}`),
+      deliveries.map(
+        ({ createdAt, automation, target, state, reason }) =>
+          `${minute(createdAt)}  ${automation ? `${automation} did its work; its result` : "A message"} to ${target}: ${state}. ${reason}`,
+      ),
     ),
-    ...section("Notices", notices.map(({ at, text }) => `${minute(at)}  ${text}`)),
+    ...section(
+      "Notices",
+      notices.map(({ at, text }) => `${minute(at)}  ${text}`),
+    ),
   ];
 }
 
