@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Effect } from "../core/effect.ts";
 import { Transient, UserError } from "../core/errors.ts";
 import { plainText } from "../core/message.ts";
-import { type ChatTarget, OPERATOR, type Target } from "../core/places.ts";
+import type { ChatTarget, Target } from "../core/places.ts";
 import { shownUrl, withLoginStored } from "../delivery/webhook-secrets.ts";
 import { type Action, defineAction } from "../flows/action.ts";
 import { outputMessage } from "../flows/program.ts";
@@ -61,14 +61,6 @@ async function lookedUp(
   throw new UserError(`I can see no channel ${id}. Check its name, and invite me there.`);
 }
 
-/** The operator's word covers the targets that they wrote, and not one that a person passed in. */
-function chosenInChat(to: string, { owner, args }: FlowFacts): boolean {
-  return (
-    owner !== OPERATOR &&
-    Object.values(args).some((value) => String(value).trim() !== "" && to.includes(String(value).trim()))
-  );
-}
-
 async function withoutLogin(run: Run, key: string, url: string): Promise<string> {
   return shownUrl(url) === url
     ? url
@@ -98,7 +90,6 @@ export function sendAction(services: Services): Action {
           ? { kind: "webhook", url: await withoutLogin(run, key, target.url), text: plainText(message) }
           : { kind: "post", to: target, message }),
         alwaysAsk: ask,
-        untrusted: chosenInChat(to, flow),
       };
       const receipt = confirm ? await run.sendAndConfirm(key, effect) : await run.send(key, effect);
       if (!receipt) return { stdout: "" };

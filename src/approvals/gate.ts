@@ -16,10 +16,6 @@ import type { Proposal } from "./policy.ts";
 /** With the longest pause between them, about an hour. */
 const MEMBERSHIP_TRIES = 60;
 
-function isTrusted({ flow }: Run, effect: Effect): boolean {
-  return flow.trusted && !effect.untrusted;
-}
-
 /** A private source names a thread only when that thread is itself private. */
 function within(source: Place, place: Place): boolean {
   return sameChannel(source, place) && (source.thread === undefined || source.thread === place.thread);
@@ -70,7 +66,7 @@ function requestFor(run: Run, effect: Effect, edited: boolean): Request {
     proposal: proposalOf(run, effect),
     prompt: `${effect.kind === "post" ? "Post" : "Send"} this ${edited ? "edited text " : ""}to ${targetName}?${exposes}`,
     shown: shownOf(effect),
-    needsApproval: edited || Boolean(effect.alwaysAsk) || !(isTrusted(run, effect) || staysInConversation(run, effect)),
+    needsApproval: edited || Boolean(effect.alwaysAsk) || !(run.flow.trusted || staysInConversation(run, effect)),
     demands: effect.demands,
     grantable: !edited && !effect.alwaysAsk,
     confidential: showsPrivateSource(run),
@@ -100,7 +96,7 @@ async function mayPost(platforms: Platforms, run: Run, key: string, place: Place
 /** The bot must not post for a person where they cannot post themselves. */
 async function checkRight(platforms: Platforms, run: Run, key: string, effect: Effect): Promise<void> {
   const { owner, origin, automation } = run.flow;
-  if (isTrusted(run, effect) || owner === OPERATOR || effect.kind !== "post" || effect.to.kind !== "chat") return;
+  if (run.flow.trusted || owner === OPERATOR || effect.kind !== "post" || effect.to.kind !== "chat") return;
   const { place } = effect.to;
   const justSpokeThere = origin !== null && sameChannel(place, origin.place) && (origin.direct || !automation);
   if (justSpokeThere || run.has(`${key}/refused`) || (await mayPost(platforms, run, key, place))) return;
@@ -117,7 +113,7 @@ async function checkRight(platforms: Platforms, run: Run, key: string, effect: E
 export function createGate(authority: Authority & { platforms: Platforms }): Gate {
   return async (run, key, proposed) => {
     const unconditional = !proposed.alwaysAsk && !proposed.demands?.length && authority.checks.length === 0;
-    if (unconditional && isTrusted(run, proposed) && !run.has(`${key}/asked`)) return { effect: proposed };
+    if (unconditional && run.flow.trusted && !run.has(`${key}/asked`)) return { effect: proposed };
     await checkRight(authority.platforms, run, key, proposed);
     for (let effect = proposed, edits = 0; ; edits++) {
       const verdict = await authorise(

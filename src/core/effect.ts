@@ -15,8 +15,6 @@ export type Effect = {
   alwaysAsk?: boolean;
   /** Set by contracts whose approval rule holds: why it waits, and for whom. */
   demands?: ApprovalDemand[];
-  /** A person chose its target, so it is judged as theirs even in the operator's workflow. */
-  untrusted?: boolean;
 } & (
   | { kind: "post"; to: ChatTarget; message: Message }
   | { kind: "webhook"; url: string; text: string }
