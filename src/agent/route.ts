@@ -12,6 +12,7 @@ import { reply } from "../delivery/outbox.ts";
 import { payloadOf } from "../delivery/payload.ts";
 import { startFlow } from "../flows/flows.ts";
 import { cancelFlow } from "../flows/transitions.ts";
+import { moveChannel } from "../scheduler/move-channel.ts";
 import { extractSchedule } from "../scheduler/time/read-schedule.ts";
 import type { Tx } from "../store/store.ts";
 import { refuse } from "./admission.ts";
@@ -148,5 +149,6 @@ async function routeMessage(tx: Tx, access: Config, received: InboundMessage): P
 export async function route(tx: Tx, access: Config, event: Inbound): Promise<void> {
   if (event.kind === "click") await routeClick(tx, access, event);
   if (event.kind === "message") await routeMessage(tx, access, event);
+  if (event.kind === "moved") await moveChannel(tx, event.from, event.to);
   if (event.kind === "repeat") await startTurn(tx, event);
 }
