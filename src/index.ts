@@ -1,5 +1,7 @@
-export { Conflict, UserError } from "./core/errors.ts";
+export { openReprise, type Reprise, type TaskRequest } from "./app/open-reprise.ts";
+export { Conflict, NotFound, UserError } from "./core/errors.ts";
 export type { HookEvent, HookEvents, HookHandlers } from "./core/lifecycle.ts";
+export type { FlowRef, ManagedFlow, ManagedFlows } from "./flows/managed/managed-flows.ts";
 export { findHabits, type Habit } from "./promotion/habits.ts";
 export { requestSimilarity } from "./promotion/similarity.ts";
 export { describeSchedule } from "./scheduler/time/describe.ts";

@@ -15,6 +15,7 @@ import { protectVariables } from "../core/secrets.ts";
 import { askAboutDoubts } from "../delivery/doubts.ts";
 import { redirectNotices } from "../delivery/notices.ts";
 import { wakeAwaitingFlows } from "../flows/engine/effects.ts";
+import { resumeManagedParents } from "../flows/managed/linked-tasks.ts";
 import type { Services } from "../flows/services.ts";
 import { reportFailedTasks } from "../flows/tasks/ledger.ts";
 import { wakeParents } from "../flows/transitions.ts";
@@ -40,6 +41,7 @@ function addReactions(services: Services): void {
   const { store, config } = services;
   store.on("flowStopped", closeCheckpointsOfCancelled);
   store.on("flowStopped", wakeParents);
+  store.on("flowStopped", resumeManagedParents);
   store.on("flowStopped", (tx, flows) => reportFailedTasks(tx, config, flows));
   store.on("flowStopped", reportFlows);
   store.on("deliverySettled", (tx, settled) => reportDeliveries(tx, config, settled));
