@@ -17,7 +17,10 @@ describe("reprise recipes", () => {
       "morning-brief",
     ]);
     const checked = await reprise(home, ["workflows", "check", ...recipes.map(({ file }) => file)]);
-    expect([checked.code, checked.stdout + checked.stderr]).toEqual([0, expect.not.stringMatching(/warning|error/)]);
+    expect([checked.code, checked.stdout + checked.stderr]).toEqual([
+      0,
+      expect.stringContaining("0 errors, 0 warnings"),
+    ]);
     expect((await repriseJson(home, "recipes", "show", "Incident-Digest")).contract).toMatchObject({
       dedupe: ["date", "target", "version"],
       timeout: "10m",

@@ -21,13 +21,14 @@ async function startModel(answer: (prompt: string) => unknown) {
   return { prompts: server.received, env: { REPRISE_MODEL: "compatible/test", REPRISE_MODEL_URL: `${server.url}/v1` } };
 }
 
-/** A Slack workspace in which recipes can be added and run. It is 08:00 UTC on Monday 11 January 2027. */
+/** A Slack workspace in which recipes can be added and run. */
 export async function kitchen({
   model = undefined as (prompt: string) => unknown,
   profile = "sqlite" as Profile,
+  now = "2027-01-11T08:00:00Z",
 } = {}) {
   const llm = model && (await startModel(model));
-  const space = await slackWorkspace({ profile, env: llm?.env });
+  const space = await slackWorkspace({ profile, now, env: llm?.env });
   const { bot, slack, home, ana } = space;
   const { db } = bot.store;
 

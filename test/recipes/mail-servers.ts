@@ -12,6 +12,8 @@ import { freePort } from "../support/servers.ts";
 
 const DOVECOT = "/usr/sbin/dovecot";
 export const PASSWORD = "correct-horse-battery";
+/** A Monday in the past, because Dovecot takes no mail from the future. */
+export const MAIL_DAY = "2021-01-11T08:00:00Z";
 
 export const noDovecot = !existsSync(DOVECOT) && !process.env.REPRISE_TEST_ALL;
 if (noDovecot) console.log("Not installed: dovecot-imapd. The tests that read mail are skipped.");
@@ -89,7 +91,7 @@ export async function startImap(user = "ana@example.com") {
     session,
     deliver: (sources: (string | Buffer)[], { to = "INBOX", flags = [] as string[] } = {}) =>
       session(async (client) => {
-        for (const source of sources) await client.append(to, source, flags, new Date("2027-01-11T06:00:00Z"));
+        for (const source of sources) await client.append(to, source, flags, new Date("2021-01-11T06:00:00Z"));
       }),
     messages: (name = "INBOX") =>
       session(async (client) => {
@@ -127,5 +129,5 @@ export async function startSmtp(onMail = (accept: () => void, _raw: Buffer): unk
 
 export function mail(id: string, from: string, subject: string, body: string, headers: string[] = []) {
   const head = [`From: ${from}`, "To: ana@example.com", `Subject: ${subject}`, `Message-ID: <${id}@example.org>`];
-  return [...head, "Date: Mon, 11 Jan 2027 06:00:00 +0000", ...headers, "", body, ""].join("\r\n");
+  return [...head, "Date: Mon, 11 Jan 2021 06:00:00 +0000", ...headers, "", body, ""].join("\r\n");
 }

@@ -2,14 +2,14 @@ import { describe, expect, test } from "vitest";
 import { passes } from "../../src/actions/mail/message.ts";
 import { profiles } from "../support/profiles.ts";
 import { kitchen } from "./kitchen.ts";
-import { mail, noDovecot, PASSWORD, startImap, startSmtp } from "./mail-servers.ts";
+import { MAIL_DAY, mail, noDovecot, PASSWORD, startImap, startSmtp } from "./mail-servers.ts";
 
 const question = mail("q", "Bo <bo@example.org>", "Lunch", "Can you come on Friday?", [
   "References: <first@example.org>",
 ]);
 
 async function triage({ onMail = undefined, values = {}, ...options } = {}) {
-  const [k, imap, smtp] = [await kitchen(options), await startImap(), await startSmtp(onMail)];
+  const [k, imap, smtp] = [await kitchen({ now: MAIL_DAY, ...options }), await startImap(), await startSmtp(onMail)];
   await k.addMailbox(imap.url, smtp.url);
   const add = () =>
     k.add("mail-triage", { senders: "example.org, !spam@example.org", when: "every day at 23:00", ...values });
@@ -172,8 +172,8 @@ describe.skipIf(noDovecot)("mail-triage", () => {
     await k.add();
     await k.press((await k.run("mail-triage")).cards[0], "Approve");
 
-    const { answers } = await k.advanceTo("2027-01-11T08:05:00Z");
-    await k.advanceTo("2027-01-11T09:00:00Z");
+    const { answers } = await k.advanceTo("2021-01-11T08:05:00Z");
+    await k.advanceTo("2021-01-11T09:00:00Z");
 
     expect(k.smtp.received).toHaveLength(1);
     expect(answers).toMatchObject([

@@ -61,7 +61,8 @@ export async function parseMessage(
     import("postal-mime"),
     import("../sources/html-text.ts"),
   ]);
-  const mail = await PostalMime.parse(source);
+  const parsed = await PostalMime.parse(source).catch(() => null);
+  const mail = parsed ?? (await PostalMime.parse(""));
   const header = (name: string): string => mail.headers.find(({ key }) => key === name)?.value ?? "";
   const body = (mail.text?.trim() || htmlText(mail.html ?? "")).replace(/\r\n?/g, "\n");
   const asked = mail.replyTo?.[0]?.address ?? known.from;
@@ -83,6 +84,7 @@ export async function parseMessage(
       /^(bulk|list|junk)/i.test(header("precedence")) ||
       header("list-unsubscribe") !== "",
     warnings: [
+      ...(parsed ? [] : ["it is too malformed to read"]),
       ...(forged ? ["the mail server could not verify its sender"] : []),
       ...(diverted ? [`it asks for replies to go to ${oneLine(asked, 80)}, which the sender rules do not admit`] : []),
     ],

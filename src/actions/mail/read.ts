@@ -36,7 +36,7 @@ type Input = z.infer<typeof input>;
 /** UIDs change with UIDVALIDITY, and a sender picks the Message-ID, so neither alone can tell messages apart. */
 function listed({ uid, envelope, size = 0, internalDate }: FetchMessageObject) {
   const from = envelope?.from?.[0]?.address ?? "";
-  const key = hashOf([envelope?.messageId ?? size, from.toLowerCase(), envelope?.date, envelope?.subject]);
+  const key = hashOf([envelope?.messageId || size, from.toLowerCase(), envelope?.date, envelope?.subject]);
   return {
     uid,
     key,
@@ -78,10 +78,9 @@ async function readFolder(
   const messages: MailBatch["messages"] = [];
   for (const { uid, ...entry } of once ? waiting.slice(0, limit) : waiting.slice(-limit)) {
     const found = await client.fetchOne(String(uid), { source: { maxLength: LARGEST_MESSAGE_BYTES } }, { uid: true });
-    const source = found ? found.source : undefined;
-    const message = source && (await parseMessage({ ...entry, source }, senders, longest_text).catch(() => undefined));
-    if (message) messages.push(message);
-    else gaps.push(`A message from ${entry.from} could not be read.`);
+    // Without a source, it has been deleted since the search.
+    if (found && found.source)
+      messages.push(await parseMessage({ ...entry, source: found.source }, senders, longest_text));
   }
   return { messages, gaps };
 }

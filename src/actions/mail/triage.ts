@@ -80,7 +80,7 @@ export const mailTriageAction = defineAction({
   }),
   mode: "composite",
   async perform({ input: { mail, drafts, holding_reply } }) {
-    if (mail.messages.length === 0 && mail.gaps.length === 0) return { halt: "There is no new mail." };
+    if (mail.messages.length === 0) return { halt: ["There is no new mail.", ...mail.gaps].join(" ") };
     const sorted = mail.messages.map((message, index) => {
       const draft = draftRow.safeParse(drafts[index]).data?.draft.output.data;
       return { message, class: classOf(message, draft?.class), reply: draft?.reply?.trim() || holding_reply };
