@@ -14,7 +14,7 @@ async function digest(options = {}) {
   const k = await kitchen(options);
   const source = { answer: (response, _request): unknown => response.end(JSON.stringify(source.alerts)), alerts: [] };
   const server = await startReceiver((response, request) => source.answer(response, request));
-  k.home.write("owners.yaml", '\ufeffCheckout: "@payments"\r\nsearch: [ben, cy]\r\n');
+  k.home.write("owners.yaml", '\ufeffCheckout: "@payments"\r\nsearch:\u00a0[ben, cy]\r\n');
   await k.add("incident-digest", { alerts: server.url, owners: "owners.yaml", to: "slack:#incidents" });
   return { ...k, source, server, digests: () => k.slack.posts(k.incidents.place) };
 }
@@ -26,7 +26,7 @@ describe("incident-digest", () => {
     k.source.alerts = [
       alert("Slow", "warning", "search"),
       alert("Slow", "warning", "search"),
-      alert("Disk", "info", "mystery"),
+      alert("\u001b[32mDisk\u001b[0m", "info", "mystery"),
       alert("Muted", "critical", "checkout", { status: { state: "suppressed" } }),
     ];
 
@@ -38,7 +38,7 @@ describe("incident-digest", () => {
     const [{ text }] = k.digests();
     expect(text).toContain("2 alerts firing: 1 medium, 1 info.");
     expect(text).toContain("[A1] medium Slow (search): Slow on search · owner ben, cy · since 2027-01-11 07:30 UTC");
-    expect(text).toMatch(/\[A2\].*no owner listed[\s\S]*1 silenced/);
+    expect(text).toMatch(/\[A2\] info Disk .*no owner listed[\s\S]*1 silenced/);
     expect(again.flows.map(({ outcome }) => outcome)).toEqual(["noop", "noop"]);
     const slot = await k.bot.store.db.selectFrom("flows").selectAll().where("cause", "=", "slot").executeTakeFirst();
     expect(slot.outcome).toBe("success");

@@ -13,7 +13,10 @@ export async function readOwners({ name, text }: SourceText): Promise<Map<string
   let value: unknown;
   try {
     // Everything is text, so that a service called "no" or an owner "007" stays as written.
-    value = yaml.parse(text.replace(/\r\n?/g, "\n"), { schema: "failsafe", logLevel: "error" });
+    value = yaml.parse(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "), {
+      schema: "failsafe",
+      logLevel: "error",
+    });
   } catch (error) {
     throw new UserError(`${name} is not YAML or JSON (${messageOf(error).split(/:?\n/)[0]}). ${EXAMPLE}`);
   }

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { Forbidden, messageOf, Transient, UserError } from "../../core/errors.ts";
 import { type Block, code, note, text } from "../../core/message.ts";
@@ -52,7 +53,7 @@ async function runAll(lines: string[], cwd: string, signal: AbortSignal): Promis
   for (const command of lines) {
     const argv = ["/bin/sh", "-c", `exec 2>&1\n${command}`];
     const { code, stdout } = await runProcess({ argv, cwd, env: childEnvironment({ CI: "1", NO_COLOR: "1" }), signal });
-    const output = stdout.trim();
+    const output = stripVTControlCharacters(stdout).trim();
     ran.push({
       command,
       passed: code === 0,

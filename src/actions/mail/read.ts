@@ -79,8 +79,8 @@ async function readFolder(
   for (const { uid, ...entry } of once ? waiting.slice(0, limit) : waiting.slice(-limit)) {
     const found = await client.fetchOne(String(uid), { source: { maxLength: LARGEST_MESSAGE_BYTES } }, { uid: true });
     // Without a source, it has been deleted since the search.
-    if (found && found.source)
-      messages.push(await parseMessage({ ...entry, source: found.source }, senders, longest_text));
+    const source = found ? found.source : undefined;
+    if (source) messages.push(await parseMessage({ ...entry, source }, senders, longest_text));
   }
   return { messages, gaps };
 }

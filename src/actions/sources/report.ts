@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { type Block, text } from "../../core/message.ts";
 import { plural, shorten } from "../../core/text.ts";
@@ -6,7 +7,9 @@ const GAPS_SHOWN = 10;
 
 /** Outside text on one line, without the controls that could hide or reorder what a reader sees. */
 export function oneLine(content: string, length = 200): string {
-  const visible = content.replace(/\s+/g, " ").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+  const visible = stripVTControlCharacters(content)
+    .replace(/\s+/g, " ")
+    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
   return shorten(visible.trim(), length);
 }
 
