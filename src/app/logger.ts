@@ -42,11 +42,20 @@ export function createLog({ home, logLevel }: Config, echo: () => boolean): Log 
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level: string) => ({ level }) },
   };
+  // The lines of one turn of the event loop go out together, so that a burst of runs is not also a burst of writes.
+  let [lines, echoed] = ["", ""];
+  function flush(): void {
+    if (lines) file.write(lines);
+    if (echoed) process.stdout.write(echoed);
+    [lines, echoed] = ["", ""];
+  }
+  process.on("exit", flush);
   return pino(options, {
     write(line) {
+      if (!lines) setImmediate(flush);
       const clean = redact(line);
-      file.write(clean);
-      if (echo()) process.stdout.write(clean);
+      lines += clean;
+      if (echo()) echoed += clean;
     },
   });
 }

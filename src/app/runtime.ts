@@ -25,6 +25,7 @@ import { upkeep } from "./upkeep.ts";
 
 const TOPICS: Topic[] = ["inbox", "slots", "flows", "deliveries"];
 const LONGEST_FIRST_CONNECT_MS = 8 * SECOND;
+const WARM_UP_AFTER_MS = 250;
 
 export interface RuntimeOptions {
   /** A gateway listens to the platforms. A chat works only on the terminal's own conversation. */
@@ -73,6 +74,11 @@ async function awaitConnections(connections: Connection[], sweeps: Sweep[]): Pro
   if (connections.every((connection) => connection.refusal) && connections[0]) throw connections[0].refusal;
 }
 
+/** Once the process is ready, so that neither the start nor the first run waits for it. A failure shows on first use. */
+function warmUp(sweeps: Sweep[]): void {
+  for (const { duty } of sweeps) duty.warmUp?.().catch(() => {});
+}
+
 export async function startRuntime(app: App, options: RuntimeOptions): Promise<Runtime> {
   const { store, log, config } = app;
   const sweepOf = (duty: Duty): Sweep => new Sweep(duty, store.clock, log);
@@ -116,5 +122,6 @@ export async function startRuntime(app: App, options: RuntimeOptions): Promise<R
     if (options.role === "gateway") app.hooks.emit({ event, pid: process.pid });
   };
   announce("gateway.start");
+  if (options.role !== "chat") setTimeout(warmUp, WARM_UP_AFTER_MS, sweeps).unref();
   return { queue, sweeps, stop: () => stop().then(() => announce("gateway.stop")) };
 }

@@ -9,6 +9,9 @@ import type { Db, DeliveryRow } from "../store/tables.ts";
 export const SEND_WINDOW_MS = 4000;
 const DELIVERY_LEASE_MS = SEND_WINDOW_MS + SEND_TIMEOUT_MS + 1000;
 
+/** With its flow's operation id, for the log. */
+export type Claimed = DeliveryRow & { operation_id?: string | null };
+
 export interface OwedBucket {
   bucket: string;
   transport: string;
@@ -33,8 +36,8 @@ export async function owedBuckets(db: Db): Promise<OwedBucket[]> {
 }
 
 /** A claimed delivery whose `looks` is above zero was cut short or unanswered, and has to be looked up. */
-export async function claimDeliveries(tx: Tx, bucket: string, limit: number): Promise<DeliveryRow[]> {
-  const { rows } = await sql<DeliveryRow>`
+export async function claimDeliveries(tx: Tx, bucket: string, limit: number): Promise<Claimed[]> {
+  const { rows } = await sql<Claimed>`
     with due as materialized (
       select id from deliveries d
       where bucket = ${bucket} and due_at <= ${tx.now} and (lane is null or not exists (
@@ -45,7 +48,9 @@ export async function claimDeliveries(tx: Tx, bucket: string, limit: number): Pr
     update deliveries
     set looks = case when state = 'pending' then 0 else looks + 1 end, state = 'sending', revision = revision + 1,
       due_at = ${tx.now + DELIVERY_LEASE_MS}, first_tried_at = coalesce(first_tried_at, ${tx.now})
-    where id in (select id from due) returning *`.execute(tx.db);
+    where id in (select id from due) returning *, (select operation_id from flows where id = flow_id) as operation_id`.execute(
+    tx.db,
+  );
   return rows;
 }
 

@@ -5,15 +5,18 @@ import type { Duty } from "../queue/sweep.ts";
 import { batched } from "../store/batch.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { DeliveryRow } from "../store/tables.ts";
-import { claimDeliveries, owedBuckets, recordDeliveries, sendDeadline } from "./claims.ts";
+import { Bucket } from "./bucket.ts";
+import { type Claimed, claimDeliveries, owedBuckets, recordDeliveries, sendDeadline } from "./claims.ts";
 import { afterLookUp, afterSend } from "./next-state.ts";
 import type { Transport } from "./transport.ts";
+
+const RECORD_LINGER_MS = 100;
 
 /** Works the outbox. It takes only what its own transports can carry, and leaves the rest to other processes. */
 export class Sender implements Duty {
   readonly name = "deliveries";
   private readonly inFlight = new InFlight();
-  private readonly busy = new Map<string, number>();
+  private readonly buckets = new Map<string, Bucket>();
   /** Until when each target has asked to be left alone. That holds for all of its deliveries. */
   private readonly resting = new Map<string, number>();
   private readonly transports: Map<string, Transport>;
@@ -27,22 +30,31 @@ export class Sender implements Duty {
     private readonly review: (tx: Tx, claimed: DeliveryRow[]) => Promise<DeliveryRow[]> = async (_tx, all) => all,
   ) {
     this.transports = new Map(transports.map((transport) => [transport.name, transport]));
-    this.record = batched(store, recordDeliveries);
+    this.record = batched(store, recordDeliveries, RECORD_LINGER_MS);
   }
 
   async round(again: () => void): Promise<number | null> {
     const owed = await owedBuckets(this.store.db);
     const now = this.store.clock.now();
-    const claims = owed.map(async ({ bucket, transport: name, due_at }) => {
+    const due = new Set(owed.filter(({ due_at }) => due_at <= now).map(({ bucket }) => bucket));
+    const claims = owed.map(async ({ bucket, transport: name }) => {
       const transport = this.transports.get(name);
-      const room = (transport?.concurrency ?? 0) - (this.busy.get(bucket) ?? 0);
-      if (!transport || room <= 0 || due_at > now) return;
+      if (!transport || !due.has(bucket)) return;
+      const open = this.buckets.get(bucket) ?? new Bucket(transport);
+      const room = open.wantsMore ? open.takeRoom() : 0;
+      if (room <= 0) return;
       const claimed = await this.store.write(async (tx) => this.review(tx, await claimDeliveries(tx, bucket, room)));
-      for (const delivery of claimed) this.inFlight.add(this.carry(delivery, transport, again), again);
+      if (claimed.length > 0) this.buckets.set(bucket, open);
+      for (const delivery of claimed) this.inFlight.add(this.carry(delivery, transport, open, again), again);
     });
     await Promise.all(claims);
-    const later = owed.map((bucket) => bucket.due_at).filter((due) => due > now);
+    for (const [name, bucket] of this.buckets) if (bucket.isEmpty && !due.has(name)) this.buckets.delete(name);
+    const later = owed.map((bucket) => bucket.due_at).filter((at) => at > now);
     return later.length > 0 ? later.reduce((a, b) => Math.min(a, b)) : null;
+  }
+
+  async warmUp(): Promise<void> {
+    for (const transport of this.transports.values()) await transport.warmUp?.();
   }
 
   idle(): Promise<void> {
@@ -53,19 +65,22 @@ export class Sender implements Duty {
     return this.idle();
   }
 
-  private async carry(delivery: DeliveryRow, transport: Transport, onRoom: () => void): Promise<void> {
+  private async carry(delivery: Claimed, transport: Transport, bucket: Bucket, onRoom: () => void): Promise<void> {
+    const names = {
+      operationId: delivery.operation_id ?? undefined,
+      flowId: delivery.flow_id,
+      deliveryId: delivery.id,
+    };
     try {
-      this.count(delivery.bucket, 1);
-      const next = await this.attempt(delivery, transport).finally(() => this.count(delivery.bucket, -1));
-      onRoom();
-      if (next.state !== "delivered" && next.reason !== null) {
-        const { id, flow_id, state, reason } = next;
-        this.log.warn({ deliveryId: id, flowId: flow_id, state, reason }, "a delivery has not arrived");
-      }
+      const next = await bucket.inTurn(() => this.attempt(delivery, transport));
+      if (bucket.wantsMore) onRoom();
+      const { state, reason } = next;
+      if (state === "delivered") this.log.debug(names, "a delivery arrived");
+      else if (reason !== null) this.log.warn({ ...names, state, reason }, "a delivery has not arrived");
       await this.record(next);
     } catch (error) {
       // Its lease runs out, and whoever takes it next looks it up.
-      this.log.error({ deliveryId: delivery.id, error: messageOf(error) }, "a delivery's result was not recorded");
+      this.log.error({ ...names, error: messageOf(error) }, "a delivery's result was not recorded");
     }
   }
 
@@ -75,17 +90,13 @@ export class Sender implements Duty {
     const from = clock.now();
     const until = this.resting.get(delivery.target) ?? 0;
     if (until > from) return { ...delivery, state: "pending", due_at: until };
+    // It waited too long behind a target that turned slow, which is no attempt.
+    if (from > sendDeadline(delivery)) return { ...delivery, state: "pending", due_at: from };
     this.resting.delete(delivery.target);
     const result = await transport.send(delivery, () => clock.now() <= sendDeadline(delivery));
     const next = afterSend(delivery, result, transport, { from, to: clock.now() });
     if (result.kind === "retryable" && result.retryAfterMs && next.due_at)
       this.resting.set(delivery.target, next.due_at);
     return next;
-  }
-
-  private count(bucket: string, change: number): void {
-    const busy = (this.busy.get(bucket) ?? 0) + change;
-    if (busy === 0) this.busy.delete(bucket);
-    else this.busy.set(bucket, busy);
   }
 }

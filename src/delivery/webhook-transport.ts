@@ -1,10 +1,11 @@
 import { SECOND } from "../core/clock.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import type { Network } from "../core/network.ts";
-import { SEND_TIMEOUT_MS, type SendResult } from "../core/sending.ts";
+import type { SendResult } from "../core/sending.ts";
 import type { Store } from "../store/store.ts";
 import type { DeliveryRow } from "../store/tables.ts";
 import { payloadOf } from "./payload.ts";
+import { postForStatus } from "./post.ts";
 import { LEASE_LOST, type Transport } from "./transport.ts";
 import { basicAuthorization, rootSecret, signingSecret, standardSignature } from "./webhook-secrets.ts";
 
@@ -63,6 +64,8 @@ export function webhookTransport(network: Network, store: Store): Transport {
     name: "webhook",
     concurrency: 64,
     maxAttempts: 8,
+    claimsAhead: true,
+    warmUp: () => network.dispatcher(true),
 
     async send(delivery, mayStillSend) {
       const payload = payloadOf(delivery);
@@ -73,16 +76,8 @@ export function webhookTransport(network: Network, store: Store): Transport {
       try {
         const headers = await headersFor(delivery, url, payload.key, body);
         if (!mayStillSend()) return LEASE_LOST;
-        const response = await dispatcher.request({
-          origin: url.origin,
-          path: url.pathname + url.search,
-          method: "POST",
-          headers,
-          body,
-          signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
-        });
-        await response.body.dump().catch(() => {});
-        return resultOfStatus(payload.url, response.statusCode, response.headers["retry-after"]);
+        const { status, retryAfter } = await postForStatus(dispatcher, url, headers, body);
+        return resultOfStatus(payload.url, status, retryAfter);
       } catch (error) {
         return resultOfError(error);
       }

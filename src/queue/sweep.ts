@@ -12,6 +12,8 @@ export interface Duty {
   readonly everyMs?: number;
   /** Takes what is due, and gives the time at which more will be, if it knows. `again` asks for another round. */
   round(again: () => void): Promise<number | null>;
+  /** Loads what its first piece of work would otherwise wait for. */
+  warmUp?(): Promise<void>;
   /** Resolves when the work that rounds started is over. */
   idle?(): Promise<void>;
   /** Winds up that work, after the last round. */

@@ -5,12 +5,36 @@ import Database from "better-sqlite3";
 import { type CompiledQuery, DummyDriver, Kysely, type QueryResult, SqliteDialect } from "kysely";
 import { systemClock } from "../core/clock.ts";
 import { messageOf, UserError } from "../core/errors.ts";
-import type { Backend } from "./backend.ts";
+import type { Backend, Row } from "./backend.ts";
 import type { Db, Tables } from "./tables.ts";
 
 const CACHED_STATEMENTS = 500;
+// Every commit is synced. A longer log only means that a page written many times is copied to the main file once.
+const SETTINGS = `pragma synchronous = full; pragma temp_store = memory;
+  pragma wal_autocheckpoint = 4000; pragma journal_size_limit = ${32 * 1024 * 1024}`;
 const LONGEST_GROUP_MS = 50;
 const LONGEST_LOCK_WAIT_MS = 30_000;
+
+const shapes = new WeakMap<Database.Statement, { columns: string[]; blank: Row }>();
+
+/** The driver's own row objects take several times as long to make, and are slow to read afterwards. */
+function rowsOf(statement: Database.Statement, parameters: readonly unknown[]): Row[] {
+  const found = statement.raw().all(parameters) as Row[string][][];
+  if (found.length === 0) return [];
+  let shape = shapes.get(statement);
+  // Another process may have migrated the store, and SQLite then prepares the statement anew.
+  if (!shape || shape.columns.length !== found[0]?.length) {
+    const columns = statement.columns().map(({ name }) => name);
+    shape = { columns, blank: { ...Object.fromEntries(columns.map((column) => [column, null])) } };
+    shapes.set(statement, shape);
+  }
+  const { columns, blank } = shape;
+  return found.map((values) => {
+    const row = { ...blank };
+    for (let index = 0; index < columns.length; index++) row[columns[index] as string] = values[index] ?? null;
+    return row;
+  });
+}
 
 /** One connection, with its prepared statements. */
 class Connection {
@@ -46,7 +70,7 @@ class Connection {
 
   private execute<R>({ sql, parameters }: CompiledQuery): QueryResult<R> {
     const statement = this.prepare(sql);
-    if (statement.reader) return { rows: statement.all(parameters) as R[] };
+    if (statement.reader) return { rows: rowsOf(statement, parameters) as R[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
   }
 }
@@ -144,7 +168,7 @@ async function connect(path: string): Promise<{ writer: Connection; reader: Conn
   }
   const writer = new Database(path, { timeout: 0 });
   await whenUnlocked(() => writer.pragma("journal_mode = wal"));
-  await whenUnlocked(() => writer.exec("pragma synchronous = full; pragma temp_store = memory"));
+  await whenUnlocked(() => writer.exec(SETTINGS));
   return { writer: new Connection(writer), reader: new Connection(new Database(path, { readonly: true })) };
 }
 

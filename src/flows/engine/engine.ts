@@ -135,7 +135,7 @@ export class Engine implements Duty {
       );
       const { status, reason } = lease.flow;
       const fields = { operationId: flow.operation_id, flowId: flow.id, status, reason: reason ?? undefined };
-      log[status === "failed" ? "warn" : "debug"](fields, "a flow stopped");
+      log[status === "failed" ? "warn" : "info"](fields, "a flow stopped");
     } catch (error) {
       const level = error instanceof LeaseLost && !error.cause ? "debug" : "error";
       log[level]({ operationId: flow.operation_id, error: messageOf(error) }, "let go of a flow");
