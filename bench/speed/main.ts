@@ -1,0 +1,137 @@
+import { cpus, loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import { PROFILES, type Profile } from "../rig/installation.ts";
+import { baseline } from "./baseline.ts";
+import { type Burst, burst, killedBurst } from "./burst.ts";
+import { idleAtScale, median, smallStartUp } from "./idle.ts";
+import { clicksInBurst, loneRuns } from "./latency.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    count: { type: "string", default: "10000" },
+    repeat: { type: "string", default: "3" },
+    "cpu-prof": { type: "string" },
+  },
+});
+const [count, repeat] = [Number(values.count), Number(values.repeat)];
+const nodeFlags = values["cpu-prof"] ? ["--cpu-prof", `--cpu-prof-dir=${values["cpu-prof"]}`] : [];
+
+const whole = (value: number): string => Math.round(value).toLocaleString("en");
+const rate = (runs: number, ms: number): string => `${whole((runs / ms) * 1000)}/s`;
+
+function report(measure: string, figure: string, target: string, met: boolean): void {
+  console.log(`${met ? "ok    " : "MISSED"} ${measure}: ${figure} (target: ${target})`);
+  if (!met) process.exitCode = 1;
+}
+
+function detail(text: string): void {
+  console.log(`         ${text}`);
+}
+
+/** Measures several times, once however many rows ask, and gives the results from fastest to slowest. */
+function repeated<T>(measure: () => Promise<T>, msOf: (result: T) => number): () => Promise<T[]> {
+  const results: T[] = [];
+  return async () => {
+    while (results.length < repeat) results.push(await measure());
+    return results.sort((a, b) => msOf(a) - msOf(b));
+  };
+}
+
+const baselines = repeated(() => baseline(count), Number);
+const bursts = Object.fromEntries(
+  PROFILES.map((profile) => [
+    profile,
+    repeated(
+      () => burst(profile, count, nodeFlags),
+      ({ ms }) => ms,
+    ),
+  ]),
+) as Record<Profile, () => Promise<Burst[]>>;
+const middle = <T>(sorted: T[]): T => sorted[Math.floor(sorted.length / 2)] as T;
+
+function costs({ cpuMs, statements, peakMb }: Burst, runs: number): string {
+  return `a run: ${(cpuMs / runs).toFixed(2)} ms of CPU, ${(statements / runs).toFixed(3)} round trips; peak ${whole(peakMb)} MB`;
+}
+
+async function throughput(profile: Profile, least: number): Promise<void> {
+  const [bare, ours] = [await baselines(), await bursts[profile]()];
+  const ratio = middle(bare) / middle(ours).ms;
+  report(`${whole(count)} at once, ${profile}`, `${ratio.toFixed(2)} × the baseline`, `≥ ${least}`, ratio >= least);
+  detail(
+    `Reprise ${ours.map(({ ms }) => rate(count, ms)).join(", ")}; baseline ${bare.map((ms) => rate(count, ms)).join(", ")}`,
+  );
+  detail(costs(middle(ours), count));
+}
+
+async function scale(): Promise<void> {
+  for (const profile of PROFILES) {
+    const [small, large] = [middle(await bursts[profile]()), await burst(profile, count * 10, nodeFlags)];
+    const ratio = large.ms / small.ms;
+    report(`${whole(count * 10)} at once, ${profile}`, `${ratio.toFixed(1)} × the time`, "≤ 11", ratio <= 11);
+    detail(`${rate(count * 10, large.ms)}; ${costs(large, count * 10)}`);
+  }
+}
+
+async function lone(): Promise<void> {
+  for (const profile of PROFILES) {
+    const { delays, statements } = await loneRuns(profile);
+    const p99 = Number(delays.toSorted((a, b) => a - b)[Math.ceil(delays.length * 0.99) - 1]);
+    report(`A lone automation, ${profile}`, `p99 ${p99} ms`, "under 50 ms", p99 < 50);
+    detail(`median ${median(delays)} ms, worst ${Math.max(...delays)} ms; ${statements.toFixed(0)} round trips a run`);
+  }
+}
+
+async function click(): Promise<void> {
+  for (const profile of PROFILES) {
+    const { acks, effects } = await clicksInBurst(profile, count);
+    const [ack, effect] = [Math.max(...acks), Math.max(...effects)];
+    const figure = `worst of ${acks.length}: acknowledged in ${ack} ms, effect in ${effect} ms`;
+    report(
+      `A click in the burst, ${profile}`,
+      figure,
+      "under 1 s and 2 s",
+      acks.length > 0 && ack < 1000 && effect < 2000,
+    );
+  }
+}
+
+async function kill(): Promise<void> {
+  for (const profile of PROFILES) {
+    const { resumedMs, finishedMs, repeats } = await killedBurst(profile, count);
+    const figure = `resumed after ${whole(resumedMs)} ms, all had arrived after ${whole(finishedMs)} ms`;
+    report(`kill -9 in the burst, ${profile}`, figure, "resumes within 20 s", resumedMs < 20_000);
+    detail(`${repeats} requests were repeated, each under its key`);
+  }
+}
+
+async function idle(): Promise<void> {
+  const { cpuPercent, residentMb, storeMb, timings } = await idleAtScale(count * 10, count * 100);
+  const measure = `Idle with ${whole(count * 10)} automations and ${whole(count * 100)} runs`;
+  const figure = `${cpuPercent.toFixed(2)}% of a core, ${whole(residentMb)} MB`;
+  report(measure, figure, "under 1% and 150 MB", cpuPercent < 1 && residentMb < 150);
+  const times = Object.entries(timings).map(([name, ms]) => `${name} ${whole(ms)} ms`);
+  detail(`store ${whole(storeMb)} MB; ${times.join(", ")}`);
+}
+
+async function start(): Promise<void> {
+  const { readyMs, listMs } = await smallStartUp();
+  report("Start to ready", `${whole(readyMs)} ms`, "under 1 s", readyMs < 1000);
+  report("automations list", `${whole(listMs)} ms`, "under 0.4 s", listMs < 400);
+}
+
+const ROWS: Record<string, () => Promise<void>> = {
+  burst: () => throughput("sqlite", 1),
+  "burst-postgres": () => throughput("postgres", 0.5),
+  ...{ scale, lone, click, kill, idle, start },
+};
+
+const stray = positionals.find((name) => !(name in ROWS));
+if (stray || !(count > 0 && repeat > 0)) {
+  console.error(
+    `Usage: npm run bench -- [${Object.keys(ROWS).join(" | ")}]… [--count N] [--repeat N] [--cpu-prof DIR]`,
+  );
+  process.exit(2);
+}
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(ROWS)) await ROWS[name]?.();
