@@ -48,9 +48,9 @@ export const chatEndpoints = {
     summary: "The web chat's threads, newest first",
     input: z.object(paging),
     output: z.object({ items: z.array(thread), next }),
-    async handle({ store }, { before, limit }) {
+    async handle({ store }, { cursor, limit }) {
       const answering = await threadsBeingAnswered(store);
-      const threads = await new Transcript(store).threads(CHAT, limit + 1, before);
+      const threads = await new Transcript(store).threads(CHAT, limit + 1, cursor);
       const shown = threads.map(({ first, replies }) => ({
         first: postOf(first),
         replies: replies.map(postOf),

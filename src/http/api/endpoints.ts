@@ -1,4 +1,19 @@
+import { automationEndpoints } from "./automations.ts";
 import { changeEndpoints } from "./changes.ts";
 import { chatEndpoints } from "./chat.ts";
+import { healthEndpoints } from "./health.ts";
+import { runEndpoints } from "./runs.ts";
+import { scheduleEndpoints } from "./schedules.ts";
+import { suggestionEndpoints } from "./suggestions.ts";
+import { waitingEndpoints } from "./waiting.ts";
 
-export const endpoints = { ...chatEndpoints, ...changeEndpoints };
+export const endpoints = {
+  ...chatEndpoints,
+  ...automationEndpoints,
+  ...scheduleEndpoints,
+  ...runEndpoints,
+  ...waitingEndpoints,
+  ...suggestionEndpoints,
+  ...healthEndpoints,
+  ...changeEndpoints,
+};

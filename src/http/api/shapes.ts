@@ -6,10 +6,18 @@ export const nothing = z.object({});
 export const id = z.string().min(1).max(200);
 
 export const paging = {
-  before: id.optional().describe("The `next` of the page before."),
+  cursor: id.optional().describe("The `next` of the page before."),
   limit: z.coerce.number<number>().int().min(1).max(200).default(50),
 };
-export const next = z.string().nullable().describe("Pass it as `before` for the next page. Null on the last.");
+export const offsetPaging = {
+  ...paging,
+  cursor: z.coerce.number<string>().int().min(0).default(0).describe("The `next` of the page before."),
+};
+export const next = z.string().nullable().describe("Pass it as `cursor` for the next page. Null on the last.");
+
+export function nextOffset(offset: number, total: number): string | null {
+  return offset < total ? String(offset) : null;
+}
 
 /** Cuts a page from rows that were fetched with one to spare. */
 export function pageOf<Row>(

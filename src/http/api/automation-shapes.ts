@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { scheduleSchema } from "../../scheduler/time/schedule.ts";
+import { id, instant } from "./shapes.ts";
+
+export const runState = {
+  status: z.enum([
+    "queued",
+    "running",
+    "waiting",
+    "needs_approval",
+    "needs_input",
+    "unknown",
+    "succeeded",
+    "failed",
+    "cancelled",
+  ]),
+  outcome: z.enum(["success", "noop", "approval", "retryable", "permanent", "cancelled", "unknown"]).nullable(),
+  delivery: z
+    .enum(["pending", "sending", "delivered", "failed", "unknown"])
+    .nullable()
+    .describe("Null when it had nothing to deliver."),
+};
+
+export const automation = z
+  .object({
+    id,
+    name: z.string(),
+    description: z.string().nullable(),
+    owner: z.string(),
+    ownerName: z.string().nullable(),
+    version: z.int(),
+    enabled: z.boolean(),
+    state: z.enum(["active", "paused", "failing", "spent", "disabled", "finished", "removed"]),
+    when: z.string().describe("The trigger in words."),
+    trigger: z.object({
+      kind: z.enum(["schedule", "on-exit", "stream", "webhook"]),
+      schedule: scheduleSchema.optional(),
+    }),
+    task: z.string(),
+    to: z.string().describe("The target, as `to` takes it."),
+    toName: z.string().describe("The target, as people know it."),
+    policy: z.object({
+      missed: z.enum(["skip", "once", "all"]),
+      catchUp: z.int(),
+      overlap: z.enum(["skip", "queue", "allow", "replace"]),
+      budgetMs: z.number(),
+      onlyChanged: z.boolean(),
+    }),
+    nextRunAt: instant.nullable(),
+    pausedUntil: instant.nullable(),
+    disabledReason: z.string().nullable(),
+    failures: z.int().describe("In a row."),
+    recent: z
+      .array(z.object({ flowId: id, scheduledFor: instant, ...runState }))
+      .describe("The latest runs, newest first."),
+  })
+  .meta({ id: "Automation" });
+
+export const work = z
+  .object({ kind: z.enum(["say", "message", "workflow", "command"]), text: z.string() })
+  .describe("What it does, as the input field that would set it.");
+
+export const version = z.object({
+  version: z.int(),
+  madeBy: z.string(),
+  madeAt: instant,
+  changes: z.array(
+    z.object({ field: z.string(), diff: z.string().describe("Lines that start with +, - or a space.") }),
+  ),
+});

@@ -1,0 +1,90 @@
+import type { z } from "zod";
+import { iso } from "../../core/clock.ts";
+import type { Target } from "../../core/places.ts";
+import { type Definition, definitionOf, policyOf } from "../../scheduler/definition.ts";
+import { runViews } from "../../scheduler/history.ts";
+import { describePolicy } from "../../scheduler/policy-words.ts";
+import { shownTarget } from "../../scheduler/targets.ts";
+import { automationView, describeTrigger, workflowOf } from "../../scheduler/views.ts";
+import type { Store } from "../../store/store.ts";
+import type { AutomationRow, Db } from "../../store/tables.ts";
+import type { automation, version, work } from "./automation-shapes.ts";
+
+const RECENT_RUNS = 14;
+const VERSIONS_SHOWN = 50;
+
+export function targetName(target: Target): string {
+  if (target.kind === "none") return "nowhere";
+  if (target.kind === "dm") return `${target.person} by DM`;
+  if (target.kind === "webhook") return shownTarget(target);
+  const { platform } = target.place;
+  if (platform === "web" || platform === "terminal") return `the ${platform} chat`;
+  return target.name ? `#${target.name}` : shownTarget(target);
+}
+
+export async function automationOf({ db, clock }: Store, row: AutomationRow): Promise<z.input<typeof automation>> {
+  const { target, ownerName = null } = definitionOf(row);
+  const latest = db.selectFrom("flows").selectAll().where("automation_id", "=", row.id).orderBy("id", "desc");
+  const recent = await runViews(db, await latest.limit(RECENT_RUNS).execute());
+  return { ...automationView(row, clock.now()), ownerName, toName: targetName(target), recent };
+}
+
+export async function workOf(db: Db, definition: Definition): Promise<z.input<typeof work>> {
+  const { task, args } = definition;
+  const { name, steps } = await workflowOf(db, definition);
+  if (name !== undefined) return { kind: "workflow", text: name };
+  const [{ uses, argv, with: given } = {}] = steps;
+  if (uses === "say" && typeof args.text === "string" && !args.remind) return { kind: "say", text: args.text };
+  if (argv && typeof args.command === "string") return { kind: "command", text: args.command };
+  const request = given?.request ?? args.request;
+  return { kind: "message", text: typeof request === "string" && !request.includes("${") ? request : task };
+}
+
+/** Everything in a version that can change, as text that reads well line by line. */
+async function fieldsOf(db: Db, definition: Definition): Promise<Record<string, string>> {
+  const { stringify } = await import("yaml");
+  const { name, description = "", owner, trigger, task, target, args } = definition;
+  return {
+    Name: name,
+    Description: description,
+    Owner: owner,
+    When: describeTrigger(trigger),
+    Does: task,
+    "Delivers to": shownTarget(target),
+    Policy: describePolicy(policyOf(definition)).replaceAll("; ", "\n"),
+    Arguments: stringify(args).trimEnd(),
+    Workflow: stringify(await workflowOf(db, definition)).trimEnd(),
+  };
+}
+
+async function lineDiff(before: string, after: string): Promise<string> {
+  const { structuredPatch } = await import("diff");
+  const { hunks } = structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", { context: 2 });
+  return hunks.map(({ lines }) => lines.join("\n")).join("\n …\n");
+}
+
+/** Newest first, each with how it differs from the one before. */
+export async function versionsWithChanges(db: Db, id: string): Promise<z.input<typeof version>[]> {
+  const all = db.selectFrom("automation_versions").selectAll().where("automation_id", "=", id);
+  const rows = await all
+    .orderBy("version", "desc")
+    .limit(VERSIONS_SHOWN + 1)
+    .execute();
+  const fields = await Promise.all(rows.map((row) => fieldsOf(db, definitionOf(row))));
+  return Promise.all(
+    rows.slice(0, VERSIONS_SHOWN).map(async (row, index) => {
+      const [after = {}, before = after] = fields.slice(index);
+      const changed = Object.entries(after).filter(([field, text]) => text !== before[field]);
+      const changes = changed.map(async ([field, text]) => ({
+        field,
+        diff: await lineDiff(before[field] ?? "", text),
+      }));
+      return {
+        version: row.version,
+        madeBy: row.made_by,
+        madeAt: iso(row.made_at),
+        changes: await Promise.all(changes),
+      };
+    }),
+  );
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import type { CheckpointView } from "../../approvals/views.ts";
+import { iso, isoOrNull } from "../../core/clock.ts";
+import { code, type Message } from "../../core/message.ts";
+import { type Payload, payloadOf, receiptOf } from "../../delivery/payload.ts";
+import { shownUrl } from "../../delivery/webhook-secrets.ts";
+import type { Db, DeliveryRow } from "../../store/tables.ts";
+import { runState } from "./automation-shapes.ts";
+import { namesOf } from "./people.ts";
+import { form, id, instant, message } from "./shapes.ts";
+
+export const run = z
+  .object({
+    flowId: id,
+    operationId: z.string(),
+    name: z.string().nullable().describe("Of its automation or workflow."),
+    automationId: id.nullable(),
+    version: z.int().nullable(),
+    cause: z.string().describe("What started it, such as slot, test or request."),
+    owner: z.string(),
+    ...runState,
+    late: z.boolean(),
+    reason: z.string().nullable(),
+    scheduledFor: instant,
+    startedAt: instant.nullable(),
+    endedAt: instant.nullable(),
+  })
+  .meta({ id: "Run" });
+
+export const decision = z.enum(["approved", "always", "edited", "rejected", "input", "cancelled", "again", "skip"]);
+
+export const checkpoint = z
+  .object({
+    id,
+    code: z.string(),
+    flowId: id,
+    kind: z.enum(["approval", "input", "doubt"]),
+    state: z.enum(["open", "approved", "edited", "answered", "rejected", "cancelled", "expired"]),
+    askedBy: z.string().nullable().describe("The automation or workflow."),
+    prompt: z.string(),
+    shown: message.nullable().describe("Exactly what is decided on."),
+    form: form.nullable().describe("For an input, or for editing what an approval would send."),
+    decisions: z.array(decision).describe("What it takes while it is open."),
+    owner: z.string(),
+    ownerName: z.string().nullable(),
+    openedAt: instant,
+    expiresAt: instant.nullable(),
+    decidedBy: z.string().nullable(),
+    decidedByName: z.string().nullable(),
+    decidedAt: instant.nullable(),
+  })
+  .meta({ id: "Checkpoint" });
+
+export const delivery = z
+  .object({
+    id,
+    revision: z.int(),
+    flowId: id.nullable(),
+    target: z.string(),
+    state: runState.delivery.unwrap(),
+    attempts: z.int(),
+    reason: z.string().nullable(),
+    content: message,
+    receipt: z.object({ target: z.string(), reference: z.string().optional(), link: z.string().optional() }).nullable(),
+    createdAt: instant,
+    settledAt: instant.nullable(),
+  })
+  .meta({ id: "Delivery" });
+
+export async function withNames(db: Db, views: CheckpointView[]): Promise<z.input<typeof checkpoint>[]> {
+  const nameOf = await namesOf(
+    db,
+    views.flatMap(({ owner, decidedBy }) => [owner, decidedBy]),
+  );
+  return views.map((view) => ({ ...view, ownerName: nameOf(view.owner), decidedByName: nameOf(view.decidedBy) }));
+}
+
+function contentOf(payload: Payload): Message {
+  if (payload.kind === "webhook") return { blocks: [code(JSON.stringify(payload.body, null, 2))] };
+  return payload.kind === "external" ? payload.shown : payload.message;
+}
+
+export function deliveryOf(row: DeliveryRow): z.input<typeof delivery> {
+  const { id, revision, state, attempts, reason } = row;
+  const receipt = receiptOf(row);
+  return {
+    ...{ id, revision, state, attempts, reason },
+    flowId: row.flow_id,
+    target: shownUrl(row.target),
+    content: contentOf(payloadOf(row)),
+    receipt: receipt && {
+      target: shownUrl(receipt.target),
+      reference: receipt.reference ?? receipt.message?.id,
+      link: receipt.link,
+    },
+    createdAt: iso(row.created_at),
+    settledAt: isoOrNull(row.settled_at),
+  };
+}

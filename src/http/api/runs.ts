@@ -1,0 +1,173 @@
+import { z } from "zod";
+import { describeCost, usageOfFlow } from "../../agent/model/usage.ts";
+import { flowDetail, listFlows } from "../../app/flow-views.ts";
+import { iso, isoOrNull } from "../../core/clock.ts";
+import { UserError } from "../../core/errors.ts";
+import { OPERATOR } from "../../core/places.ts";
+import { shorten } from "../../core/text.ts";
+import { resendDeliveries } from "../../delivery/doubts.ts";
+import { errorMessageOf } from "../../flows/engine/journal.ts";
+import { findFlow, workflowOf } from "../../flows/flows.ts";
+import { cancelFlow } from "../../flows/transitions.ts";
+import { resultText } from "../../scheduler/history.ts";
+import { outputOf } from "../../store/blobs.ts";
+import type { Db } from "../../store/tables.ts";
+import { endpoint } from "./endpoint.ts";
+import { checkpoint, delivery, deliveryOf, run, withNames } from "./run-views.ts";
+import { id, instant, next, nothing, pageOf, paging } from "./shapes.ts";
+import { type Entry, entriesUnder, stepGraph, stepNode } from "./step-graph.ts";
+
+const LONGEST_TEXT = 20_000;
+const RECORDS_SHOWN = 50;
+
+const one = z.object({ id: id.describe("Its flow id or operation id.") });
+
+function journalOf(db: Db, flowId: string): Promise<Entry[]> {
+  return db
+    .selectFrom("steps")
+    .select(["key", "label", "status", "started_at", "ended_at"])
+    .where("flow_id", "=", flowId)
+    .orderBy("position")
+    .execute();
+}
+
+function readable(json: string | null): string | null {
+  if (json === null) return null;
+  const value: unknown = JSON.parse(json);
+  return shorten(typeof value === "string" ? value : JSON.stringify(value, null, 2), LONGEST_TEXT);
+}
+
+export const runEndpoints = {
+  "GET /runs": endpoint({
+    summary: "List runs, newest first. Chat turns are left out, but not the work that they start",
+    input: z.object({
+      automation: id.optional().describe("An automation's id."),
+      show: z
+        .enum(["all", "open", "troubled"])
+        .default("all")
+        .describe("`troubled` failed or is unknown, in work or in delivery."),
+      ...paging,
+    }),
+    output: z.object({ items: z.array(run), next }),
+    async handle({ store: { db } }, { automation, show, cursor, limit }) {
+      const filter = { automationId: automation, open: show === "open", troubled: show === "troubled" };
+      const { flows } = await listFlows(db, { ...filter, before: cursor, limit: limit + 1 });
+      return pageOf(flows, limit, ({ flowId }) => flowId);
+    },
+  }),
+
+  "GET /runs/{id}": endpoint({
+    summary: "One run: its steps, checkpoints, deliveries and cost",
+    input: one,
+    output: z.object({
+      run,
+      workMs: z.number().describe("Waiting does not count."),
+      result: z.string().nullable().describe("Up to 20,000 characters."),
+      steps: z.array(stepNode),
+      checkpoints: z.array(checkpoint),
+      deliveries: z.array(delivery),
+      usage: z.object({
+        calls: z.int(),
+        inputTokens: z.int(),
+        outputTokens: z.int(),
+        costUsd: z.number(),
+        cost: z.string(),
+      }),
+    }),
+    async handle({ store: { db } }, { id }) {
+      const flow = await findFlow(db, id);
+      const [detail, result, workflow, journal, deliveries, usage] = await Promise.all([
+        flowDetail(db, flow.id, { limit: 0 }),
+        resultText(db, flow),
+        workflowOf(db, flow),
+        journalOf(db, flow.id),
+        db
+          .selectFrom("deliveries")
+          .selectAll()
+          .where("flow_id", "=", flow.id)
+          .where("role", "=", "effect")
+          .orderBy("id")
+          .execute(),
+        usageOfFlow(db, flow.id),
+      ]);
+      return {
+        run: detail,
+        workMs: detail.spentMs,
+        result: result && shorten(result, LONGEST_TEXT),
+        steps: stepGraph(workflow, journal),
+        checkpoints: await withNames(db, detail.checkpoints),
+        deliveries: deliveries.map(deliveryOf),
+        usage: { ...usage, cost: describeCost(usage) },
+      };
+    },
+  }),
+
+  "GET /runs/{id}/step": endpoint({
+    summary: "A step's last 50 records (tries, stages, questions), with up to 20,000 characters of each output",
+    input: one.extend({ key: z.string() }),
+    output: z.array(
+      z.object({
+        key: z.string(),
+        label: z.string(),
+        status: z.string(),
+        input: z.string().nullable(),
+        output: z.string().nullable(),
+        error: z.string().nullable(),
+        startedAt: instant,
+        endedAt: instant.nullable(),
+      }),
+    ),
+    async handle({ store: { db } }, { id, key }) {
+      const flow = await findFlow(db, id);
+      const keys = entriesUnder(await journalOf(db, flow.id), key)
+        .slice(-RECORDS_SHOWN)
+        .map((entry) => entry.key);
+      if (keys.length === 0) return [];
+      const rows = await db
+        .selectFrom("steps")
+        .selectAll()
+        .where("flow_id", "=", flow.id)
+        .where("key", "in", keys)
+        .orderBy("position")
+        .execute();
+      return Promise.all(
+        rows.map(async (row) => ({
+          ...row,
+          input: readable(row.input),
+          output: readable(await outputOf(db, row)),
+          error: errorMessageOf(row),
+          startedAt: iso(row.started_at),
+          endedAt: isoOrNull(row.ended_at),
+        })),
+      );
+    },
+  }),
+
+  "POST /runs/{id}/cancel": endpoint({
+    summary: "Cancel a run and the work that it started",
+    input: one,
+    output: nothing,
+    handle: ({ store }, { id }) =>
+      store.write(async (tx) => {
+        const cancelled = await cancelFlow(
+          tx,
+          (await findFlow(tx.db, id)).id,
+          OPERATOR,
+          "It was cancelled by the operator.",
+        );
+        if (!cancelled) throw new UserError("That run has already ended, so nothing changed.");
+        return {};
+      }),
+  }),
+
+  "POST /runs/{id}/resend": endpoint({
+    summary: "Send a run's result again, without redoing the work",
+    input: one,
+    output: nothing,
+    handle: ({ store }, { id }) =>
+      store.write(async (tx) => {
+        await resendDeliveries(tx, (await findFlow(tx.db, id)).id, OPERATOR);
+        return {};
+      }),
+  }),
+};

@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { iso, isoOrNull } from "../../core/clock.ts";
+import { RESULT_KEY } from "../../flows/engine/effects.ts";
+import type { Step, Workflow } from "../../flows/workflow/form.ts";
+import { keyWithin } from "../../flows/workflow/scope.ts";
+import type { StepRow } from "../../store/tables.ts";
+import { instant } from "./shapes.ts";
+
+const ITEMS_SHOWN = 20;
+
+export const stepNode = z
+  .object({
+    key: z.string(),
+    name: z.string(),
+    label: z.string(),
+    status: z.enum(["not-reached", "running", "done", "failed", "skipped", "unknown"]),
+    startedAt: instant.nullable(),
+    endedAt: instant.nullable(),
+    parallel: z.boolean().describe("Whether its inner steps run side by side."),
+    get inner() {
+      return z.array(stepNode);
+    },
+  })
+  .meta({ id: "Step" });
+
+type StepNode = z.infer<typeof stepNode>;
+export type Entry = Pick<StepRow, "key" | "label" | "status" | "started_at" | "ended_at">;
+
+/** A journal key without what tells tries, gates and questions apart: `a#2/b#approval@f3` belongs to `a/b`. */
+function pathOf(key: string): string {
+  return key.replace(/#[^/]*|@[0-9a-f]{24}$/g, "");
+}
+
+export function entriesUnder<E extends Pick<Entry, "key">>(entries: E[], key: string): E[] {
+  return entries.filter((entry) => `${pathOf(entry.key)}/`.startsWith(`${key}/`));
+}
+
+/** A failed try that a later one made good does not count. */
+function statusOf(entries: Entry[], inner: StepNode[]): StepNode["status"] {
+  const statuses = inner.length > 0 ? inner.map(({ status }) => status) : entries.slice(-1).map(({ status }) => status);
+  if (entries.some(({ status }) => status === "running")) return "running";
+  const worst = (["unknown", "failed", "done"] as const).find((status) => statuses.includes(status));
+  return worst ?? entries.at(-1)?.status ?? "not-reached";
+}
+
+function node(key: string, name: string, label: string, entries: Entry[], inner: StepNode[] = []): StepNode {
+  const status = statusOf(entries, inner);
+  const end = entries.reduce((latest, { ended_at }) => Math.max(latest, ended_at ?? 0), 0);
+  const endedAt = status === "running" || end === 0 ? null : iso(end);
+  return {
+    key,
+    name,
+    label,
+    status,
+    startedAt: isoOrNull(entries[0]?.started_at ?? null),
+    endedAt,
+    parallel: false,
+    inner,
+  };
+}
+
+/** The first items of a loop, and any later ones that did not go well. */
+function itemNodes(step: Step, key: string, entries: Entry[]): StepNode[] {
+  const byItem = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const [, index] = pathOf(entry.key).slice(key.length).split("/");
+    if (index !== undefined) byItem.get(index)?.push(entry) ?? byItem.set(index, [entry]);
+  }
+  const isTroubled = (own: Entry[]): boolean => own.some(({ status }) => status !== "done" && status !== "skipped");
+  const shown = [...byItem]
+    .filter(([, own], place) => place < ITEMS_SHOWN || isTroubled(own))
+    .slice(0, 2 * ITEMS_SHOWN);
+  return shown.map(([index, own]) => {
+    const itemKey = `${key}/${index}`;
+    return node(
+      itemKey,
+      `Item ${Number(index) + 1}`,
+      `of ${byItem.size}`,
+      own,
+      nodesOf(step.steps ?? [], itemKey, own),
+    );
+  });
+}
+
+function labelOf(step: Step, entries: Entry[]): string {
+  if (step.description) return step.description;
+  if (step.parallel) return "in parallel";
+  if (step.for_each !== undefined) return `for each of ${step.for_each}`;
+  if (step.workflow !== undefined) return "another workflow";
+  return step.uses ?? step.pipeline ?? step.run ?? step.command ?? step.input?.prompt ?? entries[0]?.label ?? "";
+}
+
+function nodesOf(steps: Step[], parent: string, entries: Entry[]): StepNode[] {
+  return steps.map((step) => {
+    const key = keyWithin(parent, step.id);
+    const own = entriesUnder(entries, key);
+    const nested = step.parallel?.branches ?? (typeof step.workflow === "object" ? step.workflow.steps : []);
+    const inner = step.for_each === undefined ? nodesOf(nested, key, own) : itemNodes(step, key, own);
+    return { ...node(key, step.id, labelOf(step, own), own, inner), parallel: step.parallel !== undefined };
+  });
+}
+
+/** The workflow's steps, each with what the journal says of it. `entries` are in the order in which they began. */
+export function stepGraph(workflow: Workflow, entries: Entry[]): StepNode[] {
+  const handing = entriesUnder(entries, RESULT_KEY);
+  const result = handing.length > 0 ? [node(RESULT_KEY, "result", handing.at(-1)?.label ?? "", handing)] : [];
+  return [...nodesOf(workflow.steps, "", entries), ...result];
+}
