@@ -1,0 +1,77 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  type UseInfiniteQueryResult,
+  type UseMutationResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
+import { call, type Input, type Output, type Route } from "./api.ts";
+
+// The gateway is often on this machine, so being offline is no reason to hold a request back.
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, networkMode: "always", refetchOnWindowFocus: false },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Fetches again whatever is on the screen. */
+export function refresh(): Promise<void> {
+  return queries.invalidateQueries({ predicate: (query) => query.meta?.live !== false });
+}
+
+interface Options {
+  enabled?: boolean;
+  /** False for what is too costly to fetch on every change. */
+  live?: boolean;
+  /** Goes on showing the last answer while that for a new input loads. */
+  steady?: boolean;
+}
+
+export function useApi<R extends Route>(
+  route: R,
+  input: Input<R>,
+  { enabled, live, steady }: Options = {},
+): UseQueryResult<Output<R>> {
+  return useQuery({
+    queryKey: [route, input],
+    queryFn: ({ signal }) => call(route, input, signal),
+    enabled,
+    meta: { live },
+    placeholderData: steady ? keepPreviousData : undefined,
+  });
+}
+
+interface Page {
+  items: unknown[];
+  next: string | null;
+}
+type PagedRoute = { [R in Route]: Output<R> extends Page ? R : never }[Route];
+export type Item<R extends PagedRoute> = (Output<R> & Page)["items"][number];
+
+export function usePages<R extends PagedRoute>(route: R, input: Input<R>): UseInfiniteQueryResult<Item<R>[]> {
+  return useInfiniteQuery({
+    queryKey: [route, "pages", input],
+    queryFn: ({ pageParam, signal }) => call(route, { ...input, cursor: pageParam }, signal) as Promise<Page>,
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.items) as Item<R>[],
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useAction<R extends Route>(
+  route: R,
+  done?: (output: Output<R>) => void,
+): UseMutationResult<Output<R>, Error, Input<R>> {
+  return useMutation({
+    mutationFn: (input) => call(route, input),
+    onSuccess(output) {
+      done?.(output);
+      return refresh();
+    },
+  });
+}

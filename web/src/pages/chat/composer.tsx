@@ -1,0 +1,45 @@
+import { ArrowUp } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { useAction } from "../../data.ts";
+import { Button } from "../../parts/button.tsx";
+import { Problem } from "../../parts/states.tsx";
+
+export function Composer({ label, thread }: { label: string; thread?: string }): ReactNode {
+  const [text, setText] = useState("");
+  const box = useRef<HTMLTextAreaElement>(null);
+  const send = useAction("POST /chat");
+  useEffect(() => {
+    if (thread) box.current?.focus();
+  }, [thread]);
+
+  function submit(): void {
+    if (text.trim() === "") return;
+    setText("");
+    send.mutate({ text, thread }, { onError: () => setText((since) => (since ? `${text}\n${since}` : text)) });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    // Enter also picks a candidate in an input method, as for Chinese.
+    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    submit();
+  }
+
+  return (
+    <div className="stack tight">
+      <Problem error={send.error} />
+      <div className="composer">
+        <textarea
+          ref={box}
+          rows={1}
+          aria-label={label}
+          placeholder={label}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <Button look="primary" icon={ArrowUp} aria-label="Send" busy={text.trim() === ""} onClick={submit} />
+      </div>
+    </div>
+  );
+}

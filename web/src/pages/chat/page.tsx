@@ -1,0 +1,60 @@
+import { MessagesSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import { useAction, usePages } from "../../data.ts";
+import { Page } from "../../parts/page.tsx";
+import { Empty, Loaded, More, Problem } from "../../parts/states.tsx";
+import { Composer } from "./composer.tsx";
+import { ThreadView } from "./thread.tsx";
+
+const STARTERS = {
+  "check https://example.com": "Ask three times, and Reprise offers to schedule it",
+  "remind me in 10 seconds to stretch": "A one-off, delivered here",
+  "run review": "A workflow that waits for your answer",
+  help: "Everything that it understands",
+};
+
+function Starters(): ReactNode {
+  const send = useAction("POST /chat");
+  return (
+    <Empty icon={MessagesSquare} title="Ask for something">
+      <p>This is the same Reprise that answers in Slack, Discord and Telegram.</p>
+      <div className="starters">
+        {Object.entries(STARTERS).map(([text, shows]) => (
+          <button
+            key={text}
+            type="button"
+            className="card"
+            disabled={send.isPending}
+            onClick={() => send.mutate({ text })}
+          >
+            {text}
+            <small>{shows}</small>
+          </button>
+        ))}
+      </div>
+      <Problem error={send.error} />
+    </Empty>
+  );
+}
+
+export function ChatPage(): ReactNode {
+  const threads = usePages("GET /chat", { limit: 20 });
+  return (
+    <Page title="Chat" className="chat">
+      <div className="transcript">
+        <Loaded query={threads}>
+          {(items) => (
+            <div className="stack tight" role="log" aria-label="Messages">
+              <More pages={threads} label="Show earlier" />
+              {items.length === 0 && <Starters />}
+              {items.toReversed().map((thread) => (
+                <ThreadView key={thread.first.id} thread={thread} />
+              ))}
+            </div>
+          )}
+        </Loaded>
+      </div>
+      <Composer label="Message Reprise" />
+    </Page>
+  );
+}

@@ -1,0 +1,148 @@
+import { type ReactNode, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { hasStatus, type Input, type Output } from "../../api.ts";
+import { useAction, useApi } from "../../data.ts";
+import { Button } from "../../parts/button.tsx";
+import { Field } from "../../parts/form.tsx";
+import { Page } from "../../parts/page.tsx";
+import { Loaded, Notice } from "../../parts/states.tsx";
+import { duration, ZONE } from "../../words.ts";
+import { BLANK, changesFrom, type Draft, draftOf, withLabels } from "./draft.ts";
+import { PolicyFields, TargetFields, WorkFields } from "./fields.tsx";
+import { Preview } from "./preview.tsx";
+
+type Current = Output<"GET /automations/{id}">;
+
+interface EditorProps {
+  current?: Current;
+  busy: boolean;
+  problem: ReactNode;
+  save(changes: Input<"POST /automations">): void;
+}
+
+function Editor({ current, busy, problem, save }: EditorProps): ReactNode {
+  const [draft, setDraft] = useState(current ? draftOf(current) : BLANK);
+  const change = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
+  const { id, trigger, when, policy } = current?.automation ?? {};
+  const tz = trigger?.schedule?.tz ?? ZONE;
+  const onEvent = trigger && !trigger.schedule;
+  const hint = onEvent
+    ? `It runs ${when}. Leave this empty to keep that.`
+    : `In English, French, Chinese or cron. Times are in ${tz} unless you name a zone.`;
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const changes = changesFrom(current ? draftOf(current) : {}, draft);
+        save(changes.when ? { ...changes, tz } : changes);
+      }}
+    >
+      <div className="editor">
+        <div className="card padded stack">
+          <Field label="Name">
+            {(control) => (
+              <input
+                {...control}
+                required
+                autoComplete="off"
+                placeholder="Morning digest"
+                value={draft.name}
+                onChange={(event) => change({ name: event.target.value })}
+              />
+            )}
+          </Field>
+          <WorkFields draft={draft} change={change} />
+          <TargetFields draft={draft} change={change} />
+        </div>
+        <div className="card padded stack">
+          <Field label="When" hint={hint}>
+            {(control) => (
+              <input
+                {...control}
+                required={!onEvent}
+                autoComplete="off"
+                placeholder="every weekday at 9am"
+                value={draft.when}
+                onChange={(event) => change({ when: event.target.value })}
+              />
+            )}
+          </Field>
+          <Preview typed={draft.when} tz={tz} />
+          <PolicyFields draft={draft} change={change} budget={policy ? duration(policy.budgetMs) : "1 h"} />
+        </div>
+      </div>
+      {problem}
+      <div className="row">
+        <Button type="submit" look="primary" busy={busy}>
+          {current ? "Save changes" : "Create automation"}
+        </Button>
+        <Link className="button quiet" href={id ? `/automations/${id}` : "/automations"}>
+          Cancel
+        </Link>
+      </div>
+    </form>
+  );
+}
+
+function Refusal({ error }: { error: Error | null }): ReactNode {
+  return error && <Notice tone="bad">{withLabels(error.message)}</Notice>;
+}
+
+function useShowSaved(): (saved: Output<"POST /automations">) => void {
+  const [, navigate] = useLocation();
+  return ({ automation, warnings }) => navigate(`/automations/${automation.id}`, { state: { warnings } });
+}
+
+export function NewPage(): ReactNode {
+  const create = useAction("POST /automations", useShowSaved());
+  return (
+    <Page title="New automation" back={{ href: "/automations", label: "Automations" }}>
+      <Editor busy={create.isPending} problem={<Refusal error={create.error} />} save={create.mutate} />
+    </Page>
+  );
+}
+
+/** The form keeps to the version that it was opened on, so that saving over a newer one is refused. */
+function Edit({ latest }: { latest: Current }): ReactNode {
+  const [opened, setOpened] = useState(latest);
+  const [, navigate] = useLocation();
+  const edit = useAction("PATCH /automations/{id}", useShowSaved());
+  const { id, name, version } = opened.automation;
+  const reopen = (): void => {
+    setOpened(latest);
+    edit.reset();
+  };
+  const problem = hasStatus(edit.error, 409) ? (
+    <Notice tone="bad">
+      Someone changed this while you were editing, so nothing was saved.
+      <Button onClick={reopen}>Start again from their version</Button>
+    </Notice>
+  ) : (
+    <Refusal error={edit.error} />
+  );
+  return (
+    <Page title="Edit automation" back={{ href: `/automations/${id}`, label: name }}>
+      <Editor
+        key={version}
+        current={opened}
+        busy={edit.isPending}
+        problem={problem}
+        save={(changes) =>
+          Object.keys(changes).length > 0 ? edit.mutate({ ...changes, id, version }) : navigate(`/automations/${id}`)
+        }
+      />
+    </Page>
+  );
+}
+
+export function EditPage({ id }: { id: string }): ReactNode {
+  const query = useApi("GET /automations/{id}", { id });
+  // What an earlier visit left in the cache may be of an older version.
+  const fresh = { ...query, data: query.isFetchedAfterMount ? query.data : undefined };
+  return (
+    <Loaded query={fresh} asPage>
+      {(latest) => <Edit latest={latest} />}
+    </Loaded>
+  );
+}

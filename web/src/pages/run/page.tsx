@@ -1,0 +1,161 @@
+import { Ban, Send } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Output } from "../../api.ts";
+import { useAction, useApi } from "../../data.ts";
+import { Button } from "../../parts/button.tsx";
+import { Confirm } from "../../parts/confirm.tsx";
+import { Facts, Page, Section } from "../../parts/page.tsx";
+import { Loaded } from "../../parts/states.tsx";
+import { Badge, DELIVERY, workLook } from "../../parts/status.tsx";
+import { capitalised, dayAndTime, duration, exactTime, personName } from "../../words.ts";
+import { causeOf, nameOf, type Run } from "../runs.tsx";
+import { OpenCheckpoint } from "../waiting/checkpoint.tsx";
+import { UnknownDelivery } from "../waiting/delivery.tsx";
+import { Decision, Sent } from "./records.tsx";
+import { Steps } from "./steps.tsx";
+
+type Detail = Output<"GET /runs/{id}">;
+
+function Actions({ run: { flowId: id, endedAt, delivery } }: { run: Run }): ReactNode {
+  const [asking, setAsking] = useState<"cancel" | "resend" | null>(null);
+  const close = (): void => setAsking(null);
+  const cancel = useAction("POST /runs/{id}/cancel", close);
+  const resend = useAction("POST /runs/{id}/resend", close);
+  return (
+    <>
+      {!endedAt && (
+        <Button look="danger" icon={Ban} onClick={() => setAsking("cancel")}>
+          Cancel
+        </Button>
+      )}
+      {(delivery === "delivered" || delivery === "failed") && (
+        <Button icon={Send} onClick={() => setAsking("resend")}>
+          Resend
+        </Button>
+      )}
+      {asking === "cancel" && (
+        <Confirm
+          title="Cancel this run?"
+          verb="Cancel run"
+          look="danger"
+          action={cancel}
+          onConfirm={() => cancel.mutate({ id })}
+          onClose={close}
+        >
+          <p>It stops where it is. What it has already done is not undone.</p>
+        </Confirm>
+      )}
+      {asking === "resend" && (
+        <Confirm
+          title="Send the result again?"
+          verb="Send again"
+          action={resend}
+          onConfirm={() => resend.mutate({ id })}
+          onClose={close}
+        >
+          <p>
+            The work is not redone. {delivery === "delivered" && "It has already arrived, so this sends a second copy."}
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Summary({ run, usage, workMs }: Detail): ReactNode {
+  const count = (tokens: number): string => tokens.toLocaleString("en");
+  const outcome = {
+    Work: <Badge look={workLook(run)} />,
+    Reason: run.reason,
+    Delivery: run.delivery ? (
+      <Badge look={DELIVERY[run.delivery]} />
+    ) : run.endedAt ? (
+      "Nothing to deliver"
+    ) : (
+      "Nothing yet"
+    ),
+    "Worked for": run.endedAt && duration(workMs),
+    Tokens:
+      usage.calls > 0 ? `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out` : "No model was called",
+    Cost: usage.calls > 0 && usage.cost,
+  };
+  const details = {
+    Due: exactTime(run.scheduledFor),
+    Started: run.startedAt && exactTime(run.startedAt),
+    Owner: capitalised(personName(run.owner)),
+    Version: run.version,
+    Flow: <code>{run.flowId}</code>,
+    Operation: run.operationId !== run.flowId && <code>{run.operationId}</code>,
+  };
+  return (
+    <Section title="Summary">
+      <div className="card rows">
+        <Facts of={outcome} />
+        <Facts of={details} />
+      </div>
+    </Section>
+  );
+}
+
+function RunView({ detail }: { detail: Detail }): ReactNode {
+  const { run, steps, checkpoints, deliveries, result } = detail;
+  const decided = checkpoints.filter(({ state }) => state !== "open");
+  const back = run.automationId
+    ? { href: `/automations/${run.automationId}`, label: "Its automation" }
+    : { href: "/runs", label: "Runs" };
+  return (
+    <Page
+      title={nameOf(run)}
+      lead={`${causeOf(run)} · ${dayAndTime(run.scheduledFor)}`}
+      back={back}
+      actions={<Actions run={run} />}
+    >
+      <div className="columns">
+        <div className="stack loose">
+          {checkpoints.map(
+            (checkpoint) =>
+              checkpoint.state === "open" && <OpenCheckpoint key={checkpoint.id} checkpoint={checkpoint} />,
+          )}
+          {deliveries.map(
+            (delivery) => delivery.state === "unknown" && <UnknownDelivery key={delivery.id} delivery={delivery} />,
+          )}
+          <Section title="Steps">
+            <Steps run={run} steps={steps} />
+          </Section>
+          {decided.length > 0 && (
+            <Section title="Decisions">
+              <ol className="card rows">
+                {decided.map((checkpoint) => (
+                  <Decision key={checkpoint.id} checkpoint={checkpoint} />
+                ))}
+              </ol>
+            </Section>
+          )}
+          {result && deliveries.length === 0 && (
+            <Section title="Result">
+              <pre className="card">{result}</pre>
+            </Section>
+          )}
+          {deliveries.length > 0 && (
+            <Section title="Delivery">
+              <ol className="card rows">
+                {deliveries.map((delivery) => (
+                  <Sent key={delivery.id} delivery={delivery} />
+                ))}
+              </ol>
+            </Section>
+          )}
+        </div>
+        <Summary {...detail} />
+      </div>
+    </Page>
+  );
+}
+
+export function RunPage({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi("GET /runs/{id}", { id })} asPage>
+      {(detail) => <RunView detail={detail} />}
+    </Loaded>
+  );
+}

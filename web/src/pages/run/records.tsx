@@ -1,0 +1,64 @@
+import { Ban, Check, Clock, Pencil, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { MessageText, Outside, Time } from "../../parts/message.tsx";
+import { Facts } from "../../parts/page.tsx";
+import { Badge, DELIVERY, type Look } from "../../parts/status.tsx";
+import { dayAndTime, exactTime, personName, placeName } from "../../words.ts";
+import type { Checkpoint } from "../waiting/checkpoint.tsx";
+import type { Delivery } from "../waiting/delivery.tsx";
+
+const DECISIONS: Record<Checkpoint["state"], Look> = {
+  open: ["Open", "wary", Clock],
+  approved: ["Approved", "good", Check],
+  answered: ["Answered", "good", Check],
+  edited: ["Edited", "plain", Pencil],
+  rejected: ["Rejected", "bad", X],
+  cancelled: ["Cancelled", "plain", Ban],
+  expired: ["Expired", "plain", Clock],
+};
+
+export function Decision({ checkpoint }: { checkpoint: Checkpoint }): ReactNode {
+  const { state, prompt, shown, decidedBy, decidedByName, decidedAt } = checkpoint;
+  return (
+    <li className="stack tight">
+      <div className="row apart">
+        <strong>{prompt}</strong>
+        <div className="row">
+          <Badge look={DECISIONS[state]} />
+          <small>
+            {decidedBy && `by ${personName(decidedBy, decidedByName)}, `}
+            {decidedAt && <Time at={decidedAt} as={dayAndTime} />}
+          </small>
+        </div>
+      </div>
+      {shown && (
+        <div className="payload">
+          <MessageText message={shown} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function Sent({ delivery }: { delivery: Delivery }): ReactNode {
+  const { state, target, content, attempts, reason, receipt, settledAt } = delivery;
+  const facts = {
+    Reason: state === "delivered" ? null : reason,
+    Receipt: receipt && <code>{[receipt.target, receipt.reference].filter(Boolean).join(" · ")}</code>,
+    Link: receipt?.link && <Outside href={receipt.link} />,
+    Confirmed: receipt && settledAt && exactTime(settledAt),
+    Attempts: attempts > 1 && attempts,
+  };
+  return (
+    <li className="stack tight">
+      <div className="row apart">
+        <strong>To {placeName(target)}</strong>
+        <Badge look={DELIVERY[state]} />
+      </div>
+      <div className="payload">
+        <MessageText message={content} />
+      </div>
+      <Facts of={facts} />
+    </li>
+  );
+}

@@ -1,0 +1,109 @@
+import { CircleCheck, History } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { Input } from "../api.ts";
+import { type Item, usePages } from "../data.ts";
+import { Time } from "../parts/message.tsx";
+import { Page, useView } from "../parts/page.tsx";
+import { Empty, Loaded, More } from "../parts/states.tsx";
+import { Badge, DELIVERY, workLook } from "../parts/status.tsx";
+import { capitalised, dayAndTime, duration } from "../words.ts";
+
+export type Run = Item<"GET /runs">;
+
+const CAUSES: Record<string, string> = {
+  slot: "On its trigger",
+  test: "Test run",
+  manual: "Started by hand",
+  request: "Asked for in chat",
+  command: "From the command line",
+};
+
+export function nameOf({ name, cause }: Run): string {
+  return name ?? (cause === "request" ? "A request" : "A pipeline");
+}
+
+export function causeOf({ cause, late }: Run): string {
+  return (CAUSES[cause] ?? capitalised(cause)) + (late ? ", late" : "");
+}
+
+function Row({ run, named }: { run: Run; named: boolean }): ReactNode {
+  return (
+    <tr>
+      <td>
+        <Link className="title clip" href={`/runs/${run.flowId}`}>
+          {named ? nameOf(run) : dayAndTime(run.scheduledFor)}
+        </Link>
+        <small className="clip">{[causeOf(run), run.reason].filter(Boolean).join(" · ")}</small>
+      </td>
+      <td>
+        <Badge look={workLook(run)} />
+      </td>
+      <td>{run.delivery && <Badge look={DELIVERY[run.delivery]} />}</td>
+      <td className="muted">
+        {run.endedAt && run.startedAt && duration(Date.parse(run.endedAt) - Date.parse(run.startedAt))}
+      </td>
+      {named && (
+        <td className="muted">
+          <Time at={run.scheduledFor} />
+        </td>
+      )}
+    </tr>
+  );
+}
+
+const NONE = {
+  all: (
+    <Empty icon={History} title="No runs yet">
+      <p>Each run appears here as it starts, with its steps and its delivery.</p>
+    </Empty>
+  ),
+  open: <Empty icon={CircleCheck} title="Nothing is in progress" />,
+  troubled: <Empty icon={CircleCheck} title="Nothing has gone wrong" />,
+};
+
+export function RunTable({ automation, show = "all" }: Pick<Input<"GET /runs">, "automation" | "show">): ReactNode {
+  const runs = usePages("GET /runs", { automation, show, limit: 25 });
+  const named = automation === undefined;
+  return (
+    <Loaded query={runs}>
+      {(items) =>
+        items.length === 0 ? (
+          NONE[show]
+        ) : (
+          <>
+            <table className="card runs">
+              <thead>
+                <tr>
+                  <th>Run</th>
+                  <th>Work</th>
+                  <th>Delivery</th>
+                  <th>Took</th>
+                  {named && <th>When</th>}
+                </tr>
+              </thead>
+              <tbody>
+                {items.map((run) => (
+                  <Row key={run.flowId} run={run} named={named} />
+                ))}
+              </tbody>
+            </table>
+            <More pages={runs} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function RunsPage(): ReactNode {
+  const [show, switcher] = useView({ all: "All", open: "In progress", troubled: "Went wrong" });
+  return (
+    <Page title="Runs" lead="Doing the work and delivering it are tracked apart.">
+      <div className="stack">
+        {switcher}
+        <RunTable show={show} />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+import { dayAndTime, fromNow } from "../words.ts";
+import { Time } from "./message.tsx";
+
+/** In the schedule's own zone, so that the times match its words. */
+export function NextRuns({ times, tz }: { times: string[]; tz: string | undefined }): ReactNode {
+  return (
+    <ol className="times" aria-label="Next runs">
+      {times.map((time) => (
+        <li key={time}>
+          <Time at={time} as={(at) => dayAndTime(at, tz)} />
+          <small>{fromNow(time)}</small>
+        </li>
+      ))}
+    </ol>
+  );
+}
