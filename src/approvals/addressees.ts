@@ -1,7 +1,7 @@
 import type { InboundMessage } from "../core/inbound.ts";
 import { channelKey, placeKey } from "../core/places.ts";
 import { deliveryOfMessage } from "../delivery/cards.ts";
-import { receiptOf } from "../delivery/payload.ts";
+import { payloadOf, payloadText, receiptOf } from "../delivery/payload.ts";
 import type { DraftRow } from "../store/flow-tables.ts";
 import type { CheckpointRow, Db, DeliveryRow } from "../store/tables.ts";
 import { CODE, checkpointWithId } from "./checkpoints.ts";
@@ -121,4 +121,33 @@ export async function predatesCard(db: Db, checkpoint: CheckpointRow, message: I
     .limit(1)
     .executeTakeFirst();
   return positionOf(earlier) < written;
+}
+
+/** Whether the bot has asked something else in this conversation since, so that a bare "yes" may be meant for that. */
+export async function askedElseSince(
+  db: Db,
+  checkpoint: CheckpointRow,
+  { origin, person }: InboundMessage,
+): Promise<boolean> {
+  const { latest } = await db
+    .selectFrom("deliveries")
+    .select(({ fn }) => fn.max("id").as("latest"))
+    .where("flow_id", "=", checkpoint.flow_id)
+    .where("checkpoint_id", "=", checkpoint.id)
+    .executeTakeFirstOrThrow();
+  const channel = channelKey(origin.place);
+  const targets = origin.direct ? [channel, `dm:${person}`] : [placeKey(origin.place)];
+  const later = await db
+    .selectFrom("deliveries")
+    .select("payload")
+    .where("id", ">", latest ?? "")
+    .where("checkpoint_id", "is", null)
+    .where((eb) =>
+      eb.or([
+        eb("target", "in", targets),
+        ...(origin.direct ? [eb.between("target", `${channel}/`, `${channel}0`)] : []),
+      ]),
+    )
+    .execute();
+  return later.map(payloadOf).some((payload) => payload.kind === "post" && /[?？]/.test(payloadText(payload)));
 }

@@ -11,7 +11,7 @@ import { reply } from "../delivery/outbox.ts";
 import type { DraftRow } from "../store/flow-tables.ts";
 import type { Tx } from "../store/store.ts";
 import type { CheckpointRow } from "../store/tables.ts";
-import { type Addressees, addresseesOf, lastAskedAt, predatesCard } from "./addressees.ts";
+import { type Addressees, addresseesOf, askedElseSince, lastAskedAt, predatesCard } from "./addressees.ts";
 import { howToAnswer, type Reading, readAnswer } from "./answers/read-answer.ts";
 import { isSmallTalk, meaningOf } from "./answers/words.ts";
 import { questionOf } from "./card.ts";
@@ -47,7 +47,7 @@ function counts(said: Reply, { strength }: Reading): boolean {
   const { tie, message } = said;
   if (strength === "explicit") return true;
   if (strength === "plain") return tie !== "overheard" || message.origin.direct;
-  if (said.named) return true;
+  if (said.named) return !isOtherRequest(said);
   if (tie === "overheard" || isSmallTalk(said.text) || isOtherRequest(said)) return false;
   return tie === "pointed" || !/[?？]\s*$/.test(said.text);
 }
@@ -56,8 +56,12 @@ function tell({ tx, message }: Reply, checkpoint: CheckpointRow, words: string):
   return postAbout(tx, checkpoint, { kind: "chat", place: message.origin.place }, say(words));
 }
 
-async function give({ tx, access, message }: Reply, checkpoint: CheckpointRow, decision: Decision): Promise<void> {
-  await decide(tx, access, { checkpoint: checkpoint.id, by: message.person, decision });
+/** The card shows the decision, so only someone who answered from elsewhere needs a word. */
+async function give(said: Reply, checkpoint: CheckpointRow, decision: Decision): Promise<void> {
+  const { tx, access, message } = said;
+  const { code, state } = await decide(tx, access, { checkpoint: checkpoint.id, by: message.person, decision });
+  const { place } = message.origin;
+  if (said.named && checkpoint.place !== placeKey(place)) await reply(tx, place, say({ code }, ` is ${state}.`));
 }
 
 async function apply(said: Reply, checkpoint: CheckpointRow, { decision }: Reading): Promise<void> {
@@ -163,6 +167,8 @@ export async function answerByReply(
   const theirs = answers.filter(({ checkpoint }) => mayStop(access, checkpoint, message.person));
   const answer = theirs[0] ?? answers[0];
   if (!answer) return handleUnread(said);
+  const assent = !said.named && ["yes", "no"].includes(meaningOf(said.text) ?? "");
+  if (assent && (await askedElseSince(tx.db, answer.checkpoint, message))) return false;
   if (theirs.length > 1)
     await reply(
       tx,

@@ -146,6 +146,13 @@ describe("policy checks", () => {
     return { store, id, drive: () => engine.drive(id), effects, approve };
   }
 
+  test("the operator's own effect passes them without the store", async () => {
+    const run = { flow: { trusted: true }, privateSources: [], has: () => false };
+    const effect = { kind: "webhook", url: "https://example.invalid/", text: "hello" };
+    for (const checks of [[], [() => null]])
+      expect(await createGate({ checks })(run, "key", effect)).toEqual({ effect });
+  });
+
   test("a check is asked again just before the effect", async () => {
     let ruling = { kind: "ask", reason: "Orders say so" };
     const { store, id, drive, effects, approve } = await engineWith([() => ruling]);

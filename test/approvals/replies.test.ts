@@ -82,7 +82,7 @@ test("with two open, a bare answer gets 'which one?', and any id picks", async (
 
   await one.reply(`Approve ${two.code.toUpperCase()}`);
   expect([home.tallied("one"), home.tallied("two")]).toEqual([0, 1]);
-  await say(`${(await one.flow()).id} approve`, { in: "dm" });
+  expect((await say(`${(await one.flow()).id} approve`, { in: "dm" })).text).toContain(`${one.code} is approved`);
   expect(home.tallied("one")).toBe(1);
 });
 
@@ -105,6 +105,16 @@ test("a 'yes' in a group without threads is not an answer unless it is a reply t
   await reply("not yet");
   expect(home.tallied("it")).toBe(0);
   await reply("yes");
+  expect(home.tallied("it")).toBe(1);
+});
+
+test("a 'yes' after the bot has asked something else does not approve an older card", async () => {
+  const { run, home, say } = await room();
+  await run(approval(home, "it"), { in: "dm" });
+  expect((await say("remind me to water the plants", { in: "dm" })).text).toContain("?");
+  await say("yes", { in: "dm" });
+  expect(home.tallied("it")).toBe(0);
+  await say("approve", { in: "dm" });
   expect(home.tallied("it")).toBe(1);
 });
 

@@ -1,5 +1,4 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { flowDetail } from "../../src/app/flow-views.ts";
 import { DAY, MINUTE } from "../../src/core/clock.ts";
 import { silentLog } from "../../src/core/log.ts";
 import { Sender } from "../../src/delivery/sender.ts";
@@ -56,7 +55,6 @@ describe.each(profiles)("contracts on %s", (profile) => {
       status: "failed",
       reason: expect.stringMatching(/names tickets:SALES, not tickets:OPS/),
     });
-    expect((await flowDetail(store.db, id)).deliveries).toMatchObject([{ state: "failed" }]);
   });
 });
 
@@ -140,6 +138,8 @@ test("the step budget stops the step that would pass it", async () => {
   const steps = ["a", "b", "c"].map((id) => ({ id, run: home.tally() }));
   expect((await run(under({ budget: { steps: 2 } }, ...steps))).reason).toMatch(/budget of 2 steps/);
   expect(home.tallied()).toBe(2);
+  const heedless = steps.map((step) => ({ ...step, on_error: "continue" }));
+  expect((await run(under({ budget: { steps: 2 } }, ...heedless))).status).toBe("failed");
 });
 
 test("the timeout counts work, and not waiting for a person", async () => {

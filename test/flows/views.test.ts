@@ -45,7 +45,7 @@ describe.each(profiles)("views on %s", (profile) => {
       expect((await flowDetail(store.db, id)).id).toBe(flow.id);
     }
     const { entries } = await readAuditLog(store.db, { subject: checkpoint.code });
-    const events = ["policy.asked", "flow.needs_approval", "checkpoint.approved", "flow.succeeded"];
+    const events = ["policy.asked", "flow.needs_approval", "notice", "checkpoint.approved", "flow.succeeded"];
     expect(entries.map(({ event }) => event).reverse()).toEqual(events);
   });
 

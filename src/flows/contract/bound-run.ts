@@ -1,5 +1,4 @@
 import type { Effect } from "../../core/effect.ts";
-import { UserError } from "../../core/errors.ts";
 import { channelKey } from "../../core/places.ts";
 import type { Receipt } from "../../core/sending.ts";
 import { effectName, effectTarget, RESULT_KEY } from "../engine/effects.ts";
@@ -9,6 +8,7 @@ import type { Scope } from "../workflow/scope.ts";
 import { declares } from "./allowed-effects.ts";
 import { demandsOf } from "./approval-rule.ts";
 import type { Contract } from "./form.ts";
+import type { StepBudget } from "./step-budget.ts";
 
 function targetNames(effect: Effect): string[] {
   if (effect.kind !== "post" || effect.to.kind !== "chat") return [effectTarget(effect)];
@@ -17,14 +17,8 @@ function targetNames(effect: Effect): string[] {
 }
 
 /** The same run, held to a contract: its steps are counted, and its effects are checked and confirmed. */
-export function boundRun(contract: Contract, scope: Scope): Run {
+export function boundRun(contract: Contract, scope: Scope, budget: StepBudget): Run {
   const { run } = scope;
-  const spent = new Set<string>();
-
-  function spend(key: string): void {
-    const most = contract.budget?.steps ?? Number.POSITIVE_INFINITY;
-    if (spent.add(key).size > most) throw new UserError(`It ran past its contract's budget of ${most} steps.`);
-  }
 
   function ownTerms(kind: string, names: string[], declared = declares(contract, scope, kind, names)): Terms {
     const fix = contract.owner ? `Ask ${contract.owner} to list it under effects.` : "List it under effects.";
@@ -34,7 +28,7 @@ export function boundRun(contract: Contract, scope: Scope): Run {
 
   async function sendAndConfirm(key: string, effect: Effect): Promise<Receipt | null> {
     const isResult = key === RESULT_KEY;
-    if (!isResult) spend(key);
+    if (!isResult) budget.spend(key);
     const name = effectName(effect);
     const { refusal, demands } = ownTerms(
       name,
@@ -49,7 +43,7 @@ export function boundRun(contract: Contract, scope: Scope): Run {
     sendAndConfirm,
     send: async (key, effect) => void (await sendAndConfirm(key, effect)),
     async step(key, options, work) {
-      spend(key);
+      budget.spend(key);
       return run.step(key, options, work);
     },
     termsFor(kind, target) {

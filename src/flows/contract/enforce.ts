@@ -10,6 +10,7 @@ import type { Scope } from "../workflow/scope.ts";
 import { boundRun } from "./bound-run.ts";
 import { duplicateOf } from "./dedupe.ts";
 import type { Contract } from "./form.ts";
+import { StepBudget } from "./step-budget.ts";
 
 export interface Performed {
   result: StepResult | undefined;
@@ -55,10 +56,13 @@ export async function underContract(
   const duplicate = await duplicateOf(contract, scope);
   if (duplicate) return { result: { halt: duplicate }, through: scope.run };
 
-  const run = boundRun(contract, scope);
+  const budget = new StepBudget(contract.budget?.steps);
+  const run = boundRun(contract, scope, budget);
   // The engine times the flow's own workflow, across all of its passes.
   const timeout = contract.timeout === undefined || scope.key === "" ? undefined : durationMs(contract.timeout);
   const result = await withTimeout({ ...scope, run }, "The workflow", timeout, body);
+  // `on_error: continue` can pass over the refusal of a step, but not make the result whole.
+  budget.check();
   await checkOutput(contract, result);
   return { result, through: run };
 }
