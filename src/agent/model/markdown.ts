@@ -56,7 +56,8 @@ function inlineSpans(tokens: Token[], allowed: AllowedLinks): Span[] {
 function checked(spans: Span[], allowed: AllowedLinks): Span[] {
   const whole = spans.map(spanText).join("");
   const clean = withoutStrangeLinks(whole, allowed);
-  return clean === whole ? spans : plainSpans(clean, allowed);
+  const prose = spans.map((span) => (typeof span === "string" ? span : "bold" in span ? span.bold : " ")).join("");
+  return allowed === null || (clean === whole && prose.search(BARE_HOST) < 0) ? spans : plainSpans(clean, allowed);
 }
 
 /** A model's Markdown in our one message form, in which it can mention nobody and link only to what is allowed. */

@@ -51,7 +51,7 @@ export function turnAction(services: AgentServices): Action {
     mode: "composite",
     async perform({ run, key, input: { request, session, model, tools, inherited }, signal }) {
       const { Turn } = await import("./turn.ts");
-      const conversation = session === "conversation" && run.flow.automation === null;
+      const conversation = session === "conversation" && run.flow.automation === null && !inherited;
       const turn = new Turn(services, run, key, {
         request,
         session: sessionFor(run.flow, session),
@@ -64,7 +64,7 @@ export function turnAction(services: AgentServices): Action {
         },
       });
       const { text, message } = await turn.answer();
-      await turn.remember(text);
+      await turn.remember(text, inherited ? `(A background task was given this:) ${request}` : request);
       const trace: Trace = { calls: turn.calls, model };
       await run.step(traceKey(key), { label: "note what was done", repeatable: true }, async () => trace);
       return { stdout: text, message };

@@ -81,7 +81,7 @@ export class Turn {
     }
   }
 
-  async remember(answer: string, request = this.asked.request): Promise<void> {
+  async remember(answer: string, request: string): Promise<void> {
     const { view } = this;
     if (!view) return;
     const { tainted, privateSources } = this.exposure();

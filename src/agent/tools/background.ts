@@ -14,14 +14,14 @@ export const backgroundTaskTool = defineTool({
     "Hands long work to a background task, which has your tools and reports to this conversation when it is done. Then answer at once.",
   input: z.object({
     label: z.string().max(80).describe("A few words"),
-    request: z.string().max(8000).describe("The whole job. The task does not see this conversation."),
+    request: z.string().max(8000).describe("The whole job, with what you have found so far"),
   }),
   // It needs no approval of its own, since all that the task does passes the same gate.
   prepare: async (_context, plan) => ({ plan, kind: "other", words: "start a background task" }),
   async perform({ run, exposure }, key, { label, request }) {
     const { id: requestedBy, owner, origin, target, tz, scheduledFor } = run.flow;
     // The model wrote this request, so the task knows what the turn had read, and trusts no address in it.
-    const given = { request, session: "isolated", inherited: exposure as unknown as Json };
+    const given = { request, session: "conversation", inherited: exposure as unknown as Json };
     const workflow: Workflow = { steps: [{ id: AGENT_STEP, uses: AGENT_ACTION, literal: true, with: given }] };
     const id = await run.transact(key, "start a background task", async (tx) => {
       const siblings = await tx.db.selectFrom("flows").select("id").where("parent_id", "=", requestedBy).execute();

@@ -1,0 +1,148 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { coversUrl } from "../../src/agent/orders/patterns.ts";
+import { readRules } from "../../src/agent/orders/rules.ts";
+import { startBot } from "../support/bot.ts";
+import { freshHome, profiles } from "../support/profiles.ts";
+import { reprise, repriseJson } from "../support/program.ts";
+import { call, calls, rounds } from "./model.ts";
+import { agentWorkspace, invoke, modelBot } from "./rig.ts";
+
+const rules = (matter: string, text = "") => `---\n${matter}\n---\n${text}`;
+const send = rounds(call("send_message", { to: "#leads", text: "We ship at 5" }));
+
+async function ordersRunUnder({ store }, flowId: string) {
+  const steps = await store.db
+    .selectFrom("steps")
+    .select("label")
+    .where("flow_id", "=", flowId)
+    .orderBy("position")
+    .execute();
+  return steps.flatMap(({ label }) => /^standing orders, version (\d+)/.exec(label)?.[1] ?? []);
+}
+
+describe.each(profiles)("a changed standing order, on %s", (profile) => {
+  test("stops an effect that was approved under the old one, and the flow records both versions", async () => {
+    const { ask, press, home, slack, leads, bot } = await agentWorkspace(send, { profile });
+    home.write("AGENTS.md", rules('targets: ["#leads"]'));
+    const { last: card } = await ask("let the leads know when we ship");
+    home.write("AGENTS.md", rules('targets: ["#general"]'));
+
+    expect((await press(card, "Approve")).text).toContain("standing orders (version 2) do not allow sending to #leads");
+    expect(slack.posts(leads.place)).toEqual([]);
+    const { flow_id } = await bot.store.db.selectFrom("checkpoints").select("flow_id").executeTakeFirst();
+    expect(await ordersRunUnder(bot, flow_id)).toEqual(["1", "2"]);
+  });
+
+  test("stops a tool that was denied while its approval waited", async () => {
+    const { ask, press, home } = await agentWorkspace(rounds(call("run_workflow", { name: "deploy" })), { profile });
+    home.write("workflows/deploy.lobster", JSON.stringify({ steps: [{ id: "go", run: home.tally() }] }));
+    const { last: card } = await ask("get it out of the door");
+    home.write("AGENTS.md", rules("deny_tools: run_*"));
+    expect((await press(card, "Approve")).text).toContain("deny the tool run_workflow");
+    expect(home.tallied()).toBe(0);
+  });
+
+  test("asks again when it names another approver", async () => {
+    const { ask, press, home, slack, leads, ben } = await agentWorkspace(send, { profile });
+    const { last: card } = await ask("let the leads know when we ship");
+    home.write("AGENTS.md", rules(`approvers:\n  "#leads": ${ben.id}`));
+    const second = (await press(card, "Approve")).answers.find(({ buttons }) => buttons.includes("Approve"));
+    await press(second, "Approve");
+    expect(slack.posts(leads.place)).toEqual([]);
+    await press(second, "Approve", ben);
+    expect(slack.posts(leads.place)).toHaveLength(1);
+  });
+});
+
+test("the text goes into every model call, and the rules hold whatever the model asks for", async () => {
+  const { ask, home, model, site } = await agentWorkspace(() => "");
+  home.write(
+    "AGENTS.md",
+    rules('deny_tools: [send_message]\nsources: ["#leads", "*.example.test"]', "Answer like a pirate."),
+  );
+  model.script = rounds(
+    calls(
+      ["send_message", { to: "me", text: "hi" }],
+      ["read_channel", { channel: "#incidents" }],
+      ["fetch_url", { url: site.url }],
+      ["read_channel", { channel: "#leads" }],
+      ["read_channel", { channel: "here" }],
+    ),
+  );
+  await ask("have a look around");
+  const { system, tools, results } = model.asked.at(-1);
+  expect(system).toMatch(/Answer like a pirate\.$/);
+  expect(tools).not.toContain("send_message");
+  expect(results.map((result) => /standing orders/.test(result))).toEqual([true, true, true, false, false]);
+  expect(site.received).toEqual([]);
+  expect((await ask("summarize #incidents")).text).toContain("do not allow reading #incidents");
+});
+
+test("a broken file leaves the last version in force and is reported once; with none, no model is called", async () => {
+  const { home, model, bot, run } = await modelBot(() => "ok");
+  home.write("AGENTS.md", rules("deny_tool: [x]"));
+  expect((await run({ steps: [invoke()] })).reason).toMatch(/"deny_tool" is not a rule/);
+  home.write("AGENTS.md", "Be brief.");
+  await bot.settle();
+  home.write("AGENTS.md", rules("targets: [", "Be long."));
+  await run({ steps: [invoke()] });
+  await run({ steps: [invoke()] });
+  expect(model.asked.map(({ system }) => system.endsWith("Be brief."))).toEqual([true, true]);
+  const notices = await bot.store.db.selectFrom("audit").select("details").where("event", "=", "notice").execute();
+  expect(notices.filter(({ details }) => details.includes("Version 1 stays in force"))).toHaveLength(1);
+});
+
+test("each change is a numbered version with a diff, and saving the same text another way is none", async () => {
+  const home = await freshHome();
+  expect((await repriseJson(home, "orders", "show")).version).toBe(0);
+  for (const content of ["Be brief.\nBe kind.\n", "\ufeffBe brief.\r\nBe kind.", "Be brief.\nBe exact.\n"]) {
+    home.write("AGENTS.md", content);
+    await repriseJson(home, "orders", "show");
+  }
+  rmSync(join(home.path, "AGENTS.md"));
+  const history = await repriseJson(home, "orders", "history");
+  expect(history.map(({ version }) => version)).toEqual([3, 2, 1]);
+  expect(history[1].diff).toContain("-Be kind.\n+Be exact.");
+  expect((await reprise(home, ["orders", "show", "1"])).stdout).toContain("Be kind.");
+  const bot = await startBot(home);
+  const audited = await bot.store.db
+    .selectFrom("audit")
+    .select("details")
+    .where("event", "=", "orders.changed")
+    .orderBy("id")
+    .execute();
+  expect(JSON.parse(audited[1].details)).toEqual({ version: 2, diff: history[1].diff });
+});
+
+test("with no orders, scheduled runs do not look for any", async () => {
+  const bot = await startBot(await freshHome());
+  await bot.settle();
+  const run = { flow: { cause: "slot" } };
+  const before = bot.store.roundTrips();
+  await Promise.all(Array.from({ length: 100 }, () => bot.app.orders.of(run)));
+  expect(bot.store.roundTrips()).toBe(before);
+});
+
+test.each([
+  ["targets:\n  - #leads", /targets\[0\].*quote it/],
+  ["approvers: [ana]", /"ana" is not a person/],
+  ["budgets:\n  run:\n    cost: 1,5", /"1,5" is not an amount/],
+  ["budgets:\n  run:\n    time: 5", /not a duration/],
+  ["deny_tools: *", /line 2.*quote what starts with/],
+])("%j is refused, with its cause", async (matter, cause) => {
+  await expect(readRules(rules(matter))).rejects.toThrow(cause);
+});
+
+test.each([
+  ["*.example.com", "https://a.example.com/x", true],
+  ["*.example.com", "https://evil.test/a.example.com", false],
+  ["example.com", "https://example.com.evil.test/", false],
+  ["https://example.com/docs", "https://EXAMPLE.com/docs/a?b", true],
+  ["https://example.com/docs", "https://example.com/docs-private", false],
+  ["https://example.com/docs", "https://example.com/docs/../admin", false],
+  ["https://example.com", "http://example.com/", false],
+])("the pattern %s and %s: %s", (pattern, url, covered) => {
+  expect(coversUrl(pattern, new URL(url))).toBe(covered);
+});
