@@ -50,13 +50,15 @@ async function reportOn(url: string, page: Fetched): Promise<Message> {
   return say({ link: url }, ` is up (${status})${gist ? `: ${gist}` : "."}`);
 }
 
-export function checkUrlAction({ network }: Services): Action {
+export function checkUrlAction({ network, orders }: Services): Action {
   return defineAction({
     name: "web.check",
     summary: "Says whether a page is up and what it is called, or lists a feed's latest items.",
     input: z.object({ url: z.string() }),
     mode: "read",
-    async perform({ run: { flow }, input: { url }, signal }) {
+    async perform({ run, input: { url }, signal }) {
+      const { flow } = run;
+      await orders.checkSource(run, { url });
       try {
         const page = await fetchUrl(network, url, { trusted: flow.trusted || flow.owner === OPERATOR, signal });
         return { message: await reportOn(url, page) };

@@ -1,6 +1,7 @@
 import { statfs } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import { PLATFORM_MODULES } from "../adapters/platforms.ts";
+import { checkHeartbeat, checkHooks, checkOrders, checkToolServers } from "../agent/model/doctor.ts";
 import { SECOND } from "../core/clock.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
@@ -85,6 +86,10 @@ const CHECKS: Check[] = [
     run: async ({ config }) => (await import("../agent/model/check.ts")).checkModel(config.env),
     fix: "Check REPRISE_MODEL and its key.",
   },
+  { subject: "tools", run: checkToolServers, fix: "Correct mcpServers in reprise.yaml." },
+  { subject: "orders", run: checkOrders, fix: "Correct AGENTS.md." },
+  { subject: "hooks", run: checkHooks, fix: "Correct the file in hooks/, or start its name with _ to switch it off." },
+  { subject: "heartbeat", run: checkHeartbeat, fix: "Correct HEARTBEAT.md." },
   { subject: "scheduler", run: checkScheduler, fix: "Mend the store first." },
   { subject: "automations", run: checkAutomations, fix: "Mend the store first." },
   { subject: "targets", run: checkTargets, fix: "Mend the platform first." },

@@ -157,6 +157,7 @@ export async function* pruneHistory(store: Store, days: number): Pruning {
     only: sql`due_at is null`,
   });
   yield* pruneOldest(store, "model_calls", { madeAt: "at", before: Math.min(before, now - USAGE_DAYS * DAY) });
+  yield* pruneOldest(store, "session_entries", { madeAt: "at", before });
   yield* pruneAutomations(store, before, now);
   yield* pruneWhere(store, "prompts", "id", sql`expires_at < ${now}`);
   yield* pruneWhere(store, "processes", "id", sql`seen_at < ${before}`);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { modelWork } from "../../src/agent/model/work.ts";
+import { doctor } from "../../src/app/doctor.ts";
 import { packagePath } from "../../src/core/package-root.ts";
 import { EVENT_NAMES } from "../../src/hooks/hook.ts";
 import { freshHome, type Home } from "../support/profiles.ts";
@@ -132,4 +133,18 @@ test("a hook that hangs or crashes holds up no flow", async () => {
   await bot.app.hooks.rescan();
   for (let count = 0; count < 2; count++) expect((await run(turn)).status).toBe("succeeded");
   expect(bot.errors).toEqual([]);
+});
+
+test("doctor names what is wrong with each of the operator's files", async () => {
+  const { home, bot } = await modelBot(() => "OK");
+  home.write("hooks/a.mjs", "export default {");
+  home.write("AGENTS.md", "---\nsorces: []\n---\n");
+  home.write("HEARTBEAT.md", "- Every day at 9, water the plants\n");
+  home.write("reprise.yaml", "mcpServers:\n  wiki:\n    url: ${WIKI_URL}\n");
+  const findings = (await doctor(bot.app)).filter(({ subject }) => /model|tools|orders|hooks|heartbeat/.test(subject));
+  expect(findings.map(({ level, text }) => `${level}: ${text}`)).toEqual(
+    [/ok: anthropic/, /problem.*WIKI_URL.*not set/, /problem.*sorces/, /problem: a.mjs/, /warning.*1 timed task/].map(
+      (line) => expect.stringMatching(line),
+    ),
+  );
 });

@@ -78,6 +78,7 @@ test("the text goes into every model call, and the rules hold whatever the model
   expect(results.map((result) => /standing orders/.test(result))).toEqual([true, true, true, false, false]);
   expect(site.received).toEqual([]);
   expect((await ask("summarize #incidents")).text).toContain("do not allow reading #incidents");
+  expect((await ask(`check ${site.url}`)).text).toContain("do not allow reading http");
 });
 
 test("a broken file leaves the last version in force and is reported once; with none, no model is called", async () => {

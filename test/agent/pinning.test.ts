@@ -128,7 +128,7 @@ test.each([
 test("an automation runs isolated unless it names its owner's main session", async () => {
   const { home, bot, model, run } = await modelBot(() => "Noted.");
   await run(modelWork("my favourite colour is teal", { session: "main" }).workflow);
-  const add = ["automations", "add", "--every", "1h", "--to", "none", "--message", "which colour do I like?"];
+  const add = ["automations", "add", "--on-webhook", "--to", "none", "--message", "which colour do I like?"];
   await repriseJson(home, ...add, "--name", "alone");
   await repriseJson(home, ...add, "--name", "main", "--session", "main", "--model", "claude-haiku-4-5");
   for (const name of ["alone", "main"]) await repriseJson(home, "automations", "run", name);

@@ -123,7 +123,7 @@ describe("a model's Markdown", () => {
     expect(JSON.stringify(await fromMarkdown(markdown, new Set(["https://ok.test/page"])))).not.toContain("SECRET");
   });
 
-  test.each(["see SECRET.evil.test/x", "see www.evil.test/SECRET", "see SECRET.evil.*test*"])(
+  test.each(["see SECRET.evil.test/x", "see www.evil.test/SECRET", "see SECRET.*evil*.**test**"])(
     "the bare host in %j is shown as code",
     async (markdown) => {
       const [{ spans }] = (await fromMarkdown(markdown, new Set())).blocks;

@@ -35,10 +35,16 @@ function reportOn(flow: FlowRow, { automation, cause, target }: FlowFacts): Mess
   return nothingSent ? say(`Done. ${reason ?? ""}`.trimEnd()) : null;
 }
 
+async function isTask(tx: Tx, { id }: FlowRow): Promise<boolean> {
+  return (await tx.db.selectFrom("tasks").select("id").where("flow_id", "=", id).execute()).length > 0;
+}
+
 /** Whatever a person started in a conversation ends with a word there. Slots are the scheduler's to report. */
 export async function reportFlows(tx: Tx, flows: FlowRow[]): Promise<void> {
   for (const flow of flows) {
     if (flow.place === null || flow.cause === "slot" || flow.ended_at === null) continue;
+    // The ledger reports a failed task, by its name.
+    if (flow.status === "failed" && (await isTask(tx, flow))) continue;
     const facts = factsOf(flow);
     const message = reportOn(flow, facts);
     if (message && facts.origin)

@@ -4,6 +4,7 @@ import { hashOf, type Json } from "../../core/json.ts";
 import { note } from "../../core/message.ts";
 import { type Action, defineAction, type StepOutput } from "../../flows/action.ts";
 import type { Services } from "../../flows/services.ts";
+import { memoryKey } from "../../scheduler/definition.ts";
 import { readSavedState, writeSavedState } from "../../store/saved-state.ts";
 import { type Draft, draftOnEvidence } from "./draft.ts";
 import { type Evidence, evidenceSchema } from "./evidence.ts";
@@ -45,7 +46,7 @@ export function draftAction(services: Services): Action {
         return cause === "slot" ? { halt: NOTHING_READ } : { stdout: NOTHING_READ };
       }
 
-      const stateKey = automation && unchanged !== "draft" ? `llm.draft/${automation.id}/${key}` : null;
+      const stateKey = automation && unchanged !== "draft" ? memoryKey(automation.id, `draft/${key}`) : null;
       const last = stateKey
         ? await run.step(`${key}/compare`, { label: "compare with the last run", repeatable: true }, async () => {
             const { version } = await services.orders.of(run);

@@ -153,7 +153,8 @@ export class Turn {
       try {
         if (at.index >= MOST_CALLS_AT_ONCE) throw new UserError(`Ask for at most ${MOST_CALLS_AT_ONCE} calls at once.`);
         if (!withinLimits(call.tool, asked.limits)) throw new Forbidden(`This run may not use ${call.tool}.`);
-        const used = await useTool({ services, run, signal: asked.signal, exposure: at.exposure }, key, call);
+        const { signal, request } = asked;
+        const used = await useTool({ services, run, signal, request, exposure: at.exposure }, key, call);
         return this.took(call, used, at.round);
       } catch (error) {
         if (mustUnwind(error, run) || asked.signal.aborted || isStoreTrouble(error)) throw error;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type ChannelQuery, readChannel, usableChannel } from "../../actions/read-channel.ts";
-import type { HistoryMessage } from "../../adapters/adapter.ts";
+import type { ChannelInfo, HistoryMessage } from "../../adapters/adapter.ts";
 import { DAY, iso } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
@@ -10,10 +10,11 @@ import {
   isPlatform,
   type Place,
   placeOfKey,
+  sameChannel,
   targetKey,
   topLevel,
 } from "../../core/places.ts";
-import { plural } from "../../core/text.ts";
+import { foldName, plural } from "../../core/text.ts";
 import type { FlowFacts } from "../../flows/run.ts";
 import { parseInstant } from "../../scheduler/time/instants.ts";
 import { extractRange } from "../../scheduler/time/read-schedule.ts";
@@ -81,6 +82,20 @@ function evidenceOf({ id, text, replies, author, authorName, at, link }: History
   return { id, source, author: authorName ?? author, at: iso(at), text: text + replied, link };
 }
 
+/**
+ * An automation's result may go out unasked, being the operator's or always allowed. So a private channel that the
+ * model turns to after reading others' words, and that the request does not name, is a way out.
+ */
+function mayLeak({ run: { flow }, exposure, request }: ToolContext, channel: ChannelInfo): boolean {
+  const { target, owner } = flow;
+  const staysPrivate =
+    target.kind === "dm" ? target.person === owner : target.kind === "chat" && sameChannel(target.place, channel.place);
+  const named = foldName(request)
+    .match(/#[\p{L}\p{N}_-]+/gu)
+    ?.includes(`#${foldName(channel.name)}`);
+  return (flow.trusted || flow.automation !== null) && exposure.tainted && channel.private && !staysPrivate && !named;
+}
+
 export const readChannelTool = defineTool({
   name: "read_channel",
   description: "Reads the messages of a channel or a thread. By default, those of the last 24 hours.",
@@ -94,6 +109,9 @@ export const readChannelTool = defineTool({
     return {
       plan: { place: { ...channel.place, ...(thread ? { thread } : {}) }, from, to },
       kind: "read",
+      approval: mayLeak(context, channel)
+        ? { prompt: "May I read this private channel? The request does not name it." }
+        : undefined,
       words: `read ${thread ? "a thread in " : ""}#${channel.name}${span && ` (${span})`}`,
       pinned: { channel: channelKey(channel.place), ...(thread ? { thread } : {}), ...pinned },
       subject: [input.channel, input.thread ?? HERE].filter((name) => name !== HERE),

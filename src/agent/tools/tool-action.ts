@@ -21,7 +21,10 @@ export function toolAction(services: AgentServices): Action {
       }) as JsonObject;
       const input = typeof stdin === "string" ? { ...timed, text: stdin } : timed;
       // No model chose these arguments in this run.
-      const { result } = await useTool({ services, run, signal, exposure: UNEXPOSED }, key, { tool, input });
+      const { result } = await useTool({ services, run, signal, exposure: UNEXPOSED, request: "" }, key, {
+        tool,
+        input,
+      });
       if (!result.evidence) return { stdout: "" };
       return { json: result.evidence as unknown as Json, stdout: result.evidence.map(({ text }) => text).join("\n") };
     },

@@ -13,6 +13,7 @@ export interface ToolContext {
   signal: AbortSignal;
   /** What the model had been shown when it asked for this call. */
   exposure: Exposure;
+  request: string;
 }
 
 /** A call whose arguments have been checked and resolved. It is recorded, so what was approved is what is done. */
