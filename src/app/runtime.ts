@@ -43,7 +43,7 @@ export interface Runtime {
 
 export function transports(app: App, platforms: Platform[]): Transport[] {
   return [
-    ...platforms.map((platform) => chatTransport(platform, app.platforms, app.store.db)),
+    ...platforms.map((platform) => chatTransport(platform, app.platforms, app.store)),
     webhookTransport(app.network, app.store),
     ...workTransports(app),
   ];

@@ -3,13 +3,14 @@ import { messageOf, UserError } from "../core/errors.ts";
 import type { Outbound } from "../core/inbound.ts";
 import { type ChatTarget, channelKey, type Place, type Platform } from "../core/places.ts";
 import type { SendResult } from "../core/sending.ts";
-import type { Db, DeliveryRow } from "../store/tables.ts";
+import type { Store } from "../store/store.ts";
+import type { DeliveryRow } from "../store/tables.ts";
 import { Pacer } from "./pacer.ts";
 import { payloadOf, receiptOf } from "./payload.ts";
 import { LEASE_LOST, type Transport } from "./transport.ts";
 
-export function chatTransport(platform: Platform, platforms: Platforms, db: Db): Transport {
-  const pacer = new Pacer();
+export function chatTransport(platform: Platform, platforms: Platforms, { db, clock }: Store): Transport {
+  const pacer = new Pacer(clock);
 
   async function placeOf(to: ChatTarget): Promise<Place> {
     return to.kind === "chat" ? to.place : (await platforms.adapter(platform)).openDirect(to.person);

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { Clock } from "../core/clock.ts";
 
 /** Platforms allow a short burst above their steady rate. */
 export const BURST = 3;
@@ -8,8 +9,10 @@ const MOST_CHANNELS = 10_000;
 export class Pacer {
   private readonly clearAt = new Map<string, number>();
 
+  constructor(private readonly clock: Clock) {}
+
   async admit(channel: string, gapMs: number, patient: boolean): Promise<void> {
-    const now = performance.now();
+    const now = this.clock.now();
     if (this.clearAt.size >= MOST_CHANNELS) this.clearAt.clear();
     const backlog = Math.min(Math.max(0, (this.clearAt.get(channel) ?? 0) - now), BURST * gapMs);
     this.clearAt.set(channel, now + backlog + gapMs);

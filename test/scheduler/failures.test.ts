@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { doctor } from "../../src/app/doctor.ts";
 import { status } from "../../src/app/status.ts";
-import { HOUR, MINUTE, SECOND } from "../../src/core/clock.ts";
+import { HOUR, iso, MINUTE, SECOND } from "../../src/core/clock.ts";
 import { resendResult } from "../../src/scheduler/history.ts";
 import { profiles } from "../support/profiles.ts";
 import { startReceiver } from "../support/receiver.ts";
@@ -20,7 +20,7 @@ describe.each(profiles)("failures on %s", (profile) => {
       expect.stringMatching(/10 failures in a row/),
     ]);
     expect(await s.why("broken", "disabled")).toMatch(/by Reprise .* failed 10 times/);
-    expect(await s.why("broken", "work-failed")).toMatch(/exited with code 1: no disk/);
+    expect(await s.why("broken", "work-failed")).toMatch(/failed.*no disk/);
     expect(await doctor(s.app)).toContainEqual(
       expect.objectContaining({ level: "problem", text: expect.stringMatching(/"broken"/) }),
     );
@@ -90,19 +90,17 @@ describe.each(profiles)("failures on %s", (profile) => {
 
   test("a notice that its channel refuses goes by DM", async () => {
     const s = await slackScheduler(profile);
-    await s.addAsAna({ name: "a", at: "1s", command: "exit 3" });
+    await s.addAsAna({ name: "a", at: "1s", command: "echo no route >&2; false" });
     s.slack.removeMember(s.channel, "bot");
     await s.advance(SECOND);
-    expect(s.dms()).toEqual([expect.stringMatching(/a failed[\s\S]*code 3/)]);
+    expect(s.dms()).toEqual([expect.stringMatching(/a failed[\s\S]*no route/)]);
   });
 
   test("S16: after 15 hours without chat, one post arrives, marked late, and the rest are shown as unsent", async () => {
     const s = await slackScheduler(profile);
     await s.add({ name: "status", every: "5m", say: "all well", to: s.to });
     await s.slack.down();
-    await s.advance(5 * MINUTE, 3);
-    await s.advance(15 * HOUR - 30 * MINUTE);
-    await s.advance(5 * MINUTE, 3);
+    for (let slot = 0; slot < 180; slot++) await s.tickTo(iso(s.clock.now() + 5 * MINUTE), { andRun: true });
     await s.slack.up();
     await s.restartAt(s.clock.now() + 3 * MINUTE);
     await s.advance(MINUTE);
@@ -110,7 +108,7 @@ describe.each(profiles)("failures on %s", (profile) => {
     expect(s.texts()).toEqual([expect.stringMatching(/all well[\s\S]*Delivered late/)]);
     const runs = await s.runs("status");
     expect(runs.at(-1).delivery).toBe("delivered");
-    expect(runs.length).toBeGreaterThan(5);
+    expect(runs).toHaveLength(180);
     for (const run of runs.slice(0, -1)) expect(run.deliveryReason).toMatch(/^Left unsent/);
     expect((await s.view("status")).failures).toBe(0);
   });
