@@ -1,7 +1,19 @@
-import { defineConfig } from "vite";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { defineConfig, type Plugin } from "vite";
+
+/** Vite lists the licences of bundled code, but not those of assets. */
+const fontLicence: Plugin = {
+  name: "font-licence",
+  generateBundle() {
+    const source = readFileSync(createRequire(import.meta.url).resolve("@fontsource-variable/inter/LICENSE"));
+    this.emitFile({ type: "asset", fileName: "font-license.txt", source });
+  },
+};
 
 export default defineConfig({
   logLevel: "warn",
+  plugins: [fontLicence],
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,

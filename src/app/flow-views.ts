@@ -88,7 +88,7 @@ async function summaries(db: Db, flows: FlowRow[]): Promise<FlowSummary[]> {
   for (const [index, flow] of flows.entries()) {
     const { automation, shadow } = factsOf(flow);
     if (!automation && !workflowNames.has(flow.workflow_hash))
-      workflowNames.set(flow.workflow_hash, await nameOf(db, flow));
+      workflowNames.set(flow.workflow_hash, (await nameOf(db, flow)) ?? (await workflowOf(db, flow)).steps[0]?.uses);
     const name = automation?.name ?? workflowNames.get(flow.workflow_hash) ?? null;
     const links = { automationId: flow.automation_id, parentId: flow.parent_id, owner: flow.owner };
     listed.push({ id: flow.id, name, ...(runs[index] as RunView), ...links, shadow, createdAt: iso(flow.created_at) });

@@ -1,6 +1,7 @@
 import {
   keepPreviousData,
   QueryClient,
+  type QueryFilters,
   type UseInfiniteQueryResult,
   type UseMutationResult,
   type UseQueryResult,
@@ -18,9 +19,13 @@ export const queries = new QueryClient({
   },
 });
 
+const LIVE: QueryFilters = { predicate: (query) => query.meta?.live !== false };
+
 /** Fetches again whatever is on the screen. */
-export function refresh(): Promise<void> {
-  return queries.invalidateQueries({ predicate: (query) => query.meta?.live !== false });
+export async function refresh(): Promise<void> {
+  // A fetch under way may be from before the change. It is waited for, since it may be someone's "Show more".
+  if (queries.isFetching(LIVE) > 0) await queries.invalidateQueries(LIVE, { cancelRefetch: false });
+  await queries.invalidateQueries(LIVE, { cancelRefetch: false });
 }
 
 interface Options {
@@ -29,17 +34,19 @@ interface Options {
   live?: boolean;
   /** Goes on showing the last answer while that for a new input loads. */
   steady?: boolean;
+  staleTime?: number;
 }
 
 export function useApi<R extends Route>(
   route: R,
   input: Input<R>,
-  { enabled, live, steady }: Options = {},
+  { enabled, live, steady, staleTime }: Options = {},
 ): UseQueryResult<Output<R>> {
   return useQuery({
     queryKey: [route, input],
     queryFn: ({ signal }) => call(route, input, signal),
     enabled,
+    staleTime,
     meta: { live },
     placeholderData: steady ? keepPreviousData : undefined,
   });

@@ -17,6 +17,7 @@ export const timeOfDay = formatter(TIME);
 export const day = formatter(DAY);
 export const shortDay = formatter({ weekday: "short", day: "numeric" });
 export const dayAndTime = formatter({ ...DAY, ...TIME });
+export const toTheSecond = formatter({ ...DAY, ...TIME, second: "2-digit" });
 export const exactTime = formatter({ ...DAY, ...TIME, year: "numeric", second: "2-digit", timeZoneName: "short" });
 
 const RELATIVE = new Intl.RelativeTimeFormat("en");
@@ -46,12 +47,7 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** Whoever reads the dashboard is the operator. */
-export function personName(id: string, name?: string | null): string {
-  return id === "operator" ? "you" : (name ?? id);
-}
-
-export function placeName(key: string): string {
-  const own = /^(web|terminal):chat/.exec(key);
-  return own ? `the ${own[1]} chat` : key;
+/** A schedule's words, which need not name the reader's own zone. */
+export function inWords(when: string): string {
+  return when.replace(` (${ZONE})`, "");
 }

@@ -33,7 +33,7 @@ export function localAdapter(platform: "terminal" | "web", transcript: Transcrip
     // A message takes its delivery's id, so sending it again cannot double it.
     lookUp: async () => ({ kind: "absent" }),
     openDirect: async () => home,
-    person: async () => ({ name: "you", standing: "member", tz: Intl.DateTimeFormat().resolvedOptions().timeZone }),
+    person: async () => ({ name: "you", standing: "member", tz: await transcript.zone(home) }),
     channel: async (query) =>
       ("id" in query ? query.id : query.name) === home.channel
         ? { place: home, name: home.channel, private: true, botIsMember: true }

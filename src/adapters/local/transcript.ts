@@ -1,6 +1,7 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Message } from "../../core/message.ts";
 import { channelKey, type Place } from "../../core/places.ts";
+import { readSetting, writeSetting } from "../../store/settings.ts";
 import type { Store } from "../../store/store.ts";
 import type { LocalMessageRow, Tables } from "../../store/tables.ts";
 
@@ -70,6 +71,17 @@ export class Transcript {
     // An id's prefix says what made it, and the rest when.
     replies.sort((a, b) => a.at - b.at || (a.id.slice(1) < b.id.slice(1) ? -1 : 1));
     return firsts.map((first) => ({ first, replies: replies.filter(({ thread }) => thread === first.id) }));
+  }
+
+  /** The reader's time zone: their browser's, once it has been noted, and otherwise this machine's. */
+  async zone(place: Place): Promise<string> {
+    return (
+      (await readSetting(this.store.db, `${place.platform}/zone`)) ?? Intl.DateTimeFormat().resolvedOptions().timeZone
+    );
+  }
+
+  noteZone(place: Place, tz: string): Promise<void> {
+    return this.store.write((tx) => writeSetting(tx, `${place.platform}/zone`, tz));
   }
 
   private messagesIn(place: Place): SelectQueryBuilder<Tables, "local_messages", LocalMessageRow> {

@@ -27,7 +27,7 @@ export const automation = z
     name: z.string(),
     description: z.string().nullable(),
     owner: z.string(),
-    ownerName: z.string().nullable(),
+
     version: z.int(),
     enabled: z.boolean(),
     state: z.enum(["active", "paused", "failing", "spent", "disabled", "finished", "removed"]),
@@ -38,7 +38,7 @@ export const automation = z
     }),
     task: z.string(),
     to: z.string().describe("The target, as `to` takes it."),
-    toName: z.string().describe("The target, as people know it."),
+    channelName: z.string().nullable().describe("What a channel target was called when it was set."),
     policy: z.object({
       missed: z.enum(["skip", "once", "all"]),
       catchUp: z.int(),

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { iso } from "../../core/clock.ts";
-import type { Target } from "../../core/places.ts";
+
 import { type Definition, definitionOf, policyOf } from "../../scheduler/definition.ts";
 import { runViews } from "../../scheduler/history.ts";
 import { describePolicy } from "../../scheduler/policy-words.ts";
@@ -13,20 +13,11 @@ import type { automation, version, work } from "./automation-shapes.ts";
 const RECENT_RUNS = 14;
 const VERSIONS_SHOWN = 50;
 
-export function targetName(target: Target): string {
-  if (target.kind === "none") return "nowhere";
-  if (target.kind === "dm") return `${target.person} by DM`;
-  if (target.kind === "webhook") return shownTarget(target);
-  const { platform } = target.place;
-  if (platform === "web" || platform === "terminal") return `the ${platform} chat`;
-  return target.name ? `#${target.name}` : shownTarget(target);
-}
-
 export async function automationOf({ db, clock }: Store, row: AutomationRow): Promise<z.input<typeof automation>> {
-  const { target, ownerName = null } = definitionOf(row);
+  const { target } = definitionOf(row);
   const latest = db.selectFrom("flows").selectAll().where("automation_id", "=", row.id).orderBy("id", "desc");
   const recent = await runViews(db, await latest.limit(RECENT_RUNS).execute());
-  return { ...automationView(row, clock.now()), ownerName, toName: targetName(target), recent };
+  return { ...automationView(row, clock.now()), channelName: (target.kind === "chat" && target.name) || null, recent };
 }
 
 export async function workOf(db: Db, definition: Definition): Promise<z.input<typeof work>> {

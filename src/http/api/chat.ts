@@ -3,12 +3,13 @@ import { localChannel } from "../../adapters/local/adapter.ts";
 import { localClick, localMessage } from "../../adapters/local/events.ts";
 import { BOT, Transcript } from "../../adapters/local/transcript.ts";
 import { receive } from "../../agent/inbox.ts";
-import { formFor } from "../../agent/views.ts";
+import { awaitedPlaces, formFor } from "../../agent/views.ts";
 import { iso } from "../../core/clock.ts";
 import { NotFound } from "../../core/errors.ts";
 import { FORM_ACTION, type Message, say } from "../../core/message.ts";
 import { OPERATOR, type Place, placeOfKey } from "../../core/places.ts";
 import { redact } from "../../core/secrets.ts";
+import { checkZone } from "../../scheduler/time/zones.ts";
 import type { Store } from "../../store/store.ts";
 import type { LocalMessageRow } from "../../store/tables.ts";
 import { endpoint } from "./endpoint.ts";
@@ -18,7 +19,14 @@ const CHAT = localChannel("web");
 const LONGEST_MESSAGE = 40_000;
 
 const post = z.object({ id, at: instant, from: z.enum(["you", "reprise"]), message }).meta({ id: "Post" });
-const thread = z.object({ first: post, replies: z.array(post), answering: z.boolean() }).meta({ id: "Thread" });
+const thread = z
+  .object({
+    first: post,
+    replies: z.array(post),
+    answering: z.boolean(),
+    awaited: z.boolean().describe("Reprise waits for a reply in it."),
+  })
+  .meta({ id: "Thread" });
 
 function postOf(row: LocalMessageRow): z.input<typeof post> {
   const from = row.author === BOT ? "reprise" : "you";
@@ -48,13 +56,16 @@ export const chatEndpoints = {
     summary: "The web chat's threads, newest first",
     input: z.object(paging),
     output: z.object({ items: z.array(thread), next }),
-    async handle({ store }, { cursor, limit }) {
+    async handle(app, { cursor, limit }) {
+      const { store } = app;
+      const awaited = await awaitedPlaces(app, "web");
       const answering = await threadsBeingAnswered(store);
       const threads = await new Transcript(store).threads(CHAT, limit + 1, cursor);
       const shown = threads.map(({ first, replies }) => ({
         first: postOf(first),
         replies: replies.map(postOf),
         answering: answering.has(first.id),
+        awaited: awaited.some(({ thread }) => thread === first.id),
       }));
       return pageOf(shown, limit, ({ first }) => first.id);
     },
@@ -62,13 +73,19 @@ export const chatEndpoints = {
 
   "POST /chat": endpoint({
     summary: "Say something, in a new thread or an existing one",
-    input: z.object({ text: z.string().trim().min(1).max(LONGEST_MESSAGE), thread: id.optional() }),
+    input: z.object({
+      text: z.string().trim().min(1).max(LONGEST_MESSAGE),
+      thread: id.optional(),
+      tz: z.string().max(100).optional().describe("Your time zone, from now on."),
+    }),
     output: z.object({ thread: id }),
-    async handle({ store }, { text, thread }) {
+    async handle({ store }, { text, thread, tz }) {
+      const transcript = new Transcript(store);
+      if (tz) await transcript.noteZone(CHAT, checkZone(tz));
       const written = thread === undefined ? CHAT : await threadAround(store, thread);
       const said = localMessage(written, text, store.clock.now());
       const answerIn = written.thread ?? said.key;
-      await new Transcript(store).add(said.key, written, OPERATOR, say(redact(text)));
+      await transcript.add(said.key, written, OPERATOR, say(redact(text)));
       const origin = { ...said.origin, place: { ...CHAT, thread: answerIn } };
       await receive(store, { ...said, origin, replyTo: written.thread });
       return { thread: answerIn };

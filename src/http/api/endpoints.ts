@@ -2,6 +2,7 @@ import { automationEndpoints } from "./automations.ts";
 import { changeEndpoints } from "./changes.ts";
 import { chatEndpoints } from "./chat.ts";
 import { healthEndpoints } from "./health.ts";
+import { nameEndpoints } from "./names.ts";
 import { runEndpoints } from "./runs.ts";
 import { scheduleEndpoints } from "./schedules.ts";
 import { suggestionEndpoints } from "./suggestions.ts";
@@ -15,5 +16,6 @@ export const endpoints = {
   ...waitingEndpoints,
   ...suggestionEndpoints,
   ...healthEndpoints,
+  ...nameEndpoints,
   ...changeEndpoints,
 };

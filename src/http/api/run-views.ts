@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { CheckpointView } from "../../approvals/views.ts";
+
 import { iso, isoOrNull } from "../../core/clock.ts";
 import { code, type Message } from "../../core/message.ts";
 import { type Payload, payloadOf, receiptOf } from "../../delivery/payload.ts";
 import { shownUrl } from "../../delivery/webhook-secrets.ts";
-import type { Db, DeliveryRow } from "../../store/tables.ts";
+import type { DeliveryRow } from "../../store/tables.ts";
 import { runState } from "./automation-shapes.ts";
-import { namesOf } from "./people.ts";
+
 import { form, id, instant, message } from "./shapes.ts";
 
 export const run = z
@@ -42,11 +42,11 @@ export const checkpoint = z
     form: form.nullable().describe("For an input, or for editing what an approval would send."),
     decisions: z.array(decision).describe("What it takes while it is open."),
     owner: z.string(),
-    ownerName: z.string().nullable(),
+
     openedAt: instant,
     expiresAt: instant.nullable(),
     decidedBy: z.string().nullable(),
-    decidedByName: z.string().nullable(),
+
     decidedAt: instant.nullable(),
   })
   .meta({ id: "Checkpoint" });
@@ -66,14 +66,6 @@ export const delivery = z
     settledAt: instant.nullable(),
   })
   .meta({ id: "Delivery" });
-
-export async function withNames(db: Db, views: CheckpointView[]): Promise<z.input<typeof checkpoint>[]> {
-  const nameOf = await namesOf(
-    db,
-    views.flatMap(({ owner, decidedBy }) => [owner, decidedBy]),
-  );
-  return views.map((view) => ({ ...view, ownerName: nameOf(view.owner), decidedByName: nameOf(view.decidedBy) }));
-}
 
 function contentOf(payload: Payload): Message {
   if (payload.kind === "webhook") return { blocks: [code(JSON.stringify(payload.body, null, 2))] };

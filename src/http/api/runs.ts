@@ -13,7 +13,7 @@ import { resultText } from "../../scheduler/history.ts";
 import { outputOf } from "../../store/blobs.ts";
 import type { Db } from "../../store/tables.ts";
 import { endpoint } from "./endpoint.ts";
-import { checkpoint, delivery, deliveryOf, run, withNames } from "./run-views.ts";
+import { checkpoint, delivery, deliveryOf, run } from "./run-views.ts";
 import { id, instant, next, nothing, pageOf, paging } from "./shapes.ts";
 import { type Entry, entriesUnder, stepGraph, stepNode } from "./step-graph.ts";
 
@@ -95,7 +95,7 @@ export const runEndpoints = {
         workMs: detail.spentMs,
         result: result && shorten(result, LONGEST_TEXT),
         steps: stepGraph(workflow, journal),
-        checkpoints: await withNames(db, detail.checkpoints),
+        checkpoints: detail.checkpoints,
         deliveries: deliveries.map(deliveryOf),
         usage: { ...usage, cost: describeCost(usage) },
       };

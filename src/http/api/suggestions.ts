@@ -5,7 +5,7 @@ import { channelKey } from "../../core/places.ts";
 import { listOffers } from "../../promotion/offers.ts";
 import { describeSchedule } from "../../scheduler/time/describe.ts";
 import { endpoint } from "./endpoint.ts";
-import { namesOf } from "./people.ts";
+
 import { id, instant, nothing } from "./shapes.ts";
 
 const SHOWN = 200;
@@ -19,9 +19,7 @@ const suggestion = z.object({
   state: z.enum(["open", "accepted", "declined"]),
   cadence: z.string().describe("`sitting` is three times in one sitting."),
   when: z.string().nullable().describe("The schedule that was proposed."),
-  evidence: z.array(
-    z.object({ at: instant, person: z.string(), personName: z.string().nullable(), link: z.string().nullish() }),
-  ),
+  evidence: z.array(z.object({ at: instant, person: z.string(), link: z.string().nullish() })),
 });
 
 export const suggestionEndpoints = {
@@ -34,10 +32,6 @@ export const suggestionEndpoints = {
         [undefined, ...OWN_CHATS].map((channel) => listOffers(db, { channel, limit: SHOWN })),
       );
       const offers = [...new Map(lists.flat().map((offer) => [offer.id, offer])).values()];
-      const nameOf = await namesOf(
-        db,
-        offers.flatMap(({ people }) => people),
-      );
       return offers
         .sort((a, b) => b.at - a.at)
         .slice(0, SHOWN)
@@ -46,7 +40,7 @@ export const suggestionEndpoints = {
           at: iso(offer.at),
           request: offer.text,
           when: offer.schedule && describeSchedule(offer.schedule),
-          evidence: offer.evidence.map((ask) => ({ ...ask, at: iso(ask.at), personName: nameOf(ask.person) })),
+          evidence: offer.evidence.map((ask) => ({ ...ask, at: iso(ask.at) })),
         }));
     },
   }),

@@ -14,7 +14,7 @@ import { readSwitch } from "../../scheduler/switch.ts";
 import { paged } from "../../store/paging.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { endpoint } from "./endpoint.ts";
-import { checkpoint, decision, delivery, deliveryOf, withNames } from "./run-views.ts";
+import { checkpoint, decision, delivery, deliveryOf } from "./run-views.ts";
 import { formValues, id, next, nothing, pageOf, paging } from "./shapes.ts";
 
 const answer = z.object({
@@ -58,7 +58,7 @@ export const waitingEndpoints = {
     output: z.object({ items: z.array(checkpoint), next }),
     async handle({ store: { db } }, { cursor, limit }) {
       const { checkpoints } = await listCheckpoints(db, { before: cursor, limit: limit + 1 });
-      return pageOf(await withNames(db, checkpoints), limit, ({ id }) => id);
+      return pageOf(checkpoints, limit, ({ id }) => id);
     },
   }),
 

@@ -11,17 +11,15 @@ import { capitalised, dayAndTime, duration } from "../words.ts";
 
 export type Run = Item<"GET /runs">;
 
+export const UNNAMED = "Unnamed workflow";
+
 const CAUSES: Record<string, string> = {
-  slot: "On its trigger",
+  slot: "Automatic",
   test: "Test run",
   manual: "Started by hand",
   request: "Asked for in chat",
   command: "From the command line",
 };
-
-export function nameOf({ name, cause }: Run): string {
-  return name ?? (cause === "request" ? "A request" : "A pipeline");
-}
 
 export function causeOf({ cause, late }: Run): string {
   return (CAUSES[cause] ?? capitalised(cause)) + (late ? ", late" : "");
@@ -32,15 +30,15 @@ function Row({ run, named }: { run: Run; named: boolean }): ReactNode {
     <tr>
       <td>
         <Link className="title clip" href={`/runs/${run.flowId}`}>
-          {named ? nameOf(run) : dayAndTime(run.scheduledFor)}
+          {named ? (run.name ?? UNNAMED) : dayAndTime(run.scheduledFor)}
         </Link>
-        <small className="clip">{[causeOf(run), run.reason].filter(Boolean).join(" · ")}</small>
+        <small className="clip">{run.reason ? capitalised(run.reason) : causeOf(run)}</small>
       </td>
       <td>
         <Badge look={workLook(run)} />
       </td>
       <td>{run.delivery && <Badge look={DELIVERY[run.delivery]} />}</td>
-      <td className="muted">
+      <td className={named ? "muted wide-only" : "muted"}>
         {run.endedAt && run.startedAt && duration(Date.parse(run.endedAt) - Date.parse(run.startedAt))}
       </td>
       {named && (

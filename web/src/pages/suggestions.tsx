@@ -4,10 +4,11 @@ import { Link } from "wouter";
 import type { Output } from "../api.ts";
 import { useApi } from "../data.ts";
 import { Outside, Time } from "../parts/message.tsx";
+import { Person, Target } from "../parts/names.tsx";
 import { Page } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Badge, type Look } from "../parts/status.tsx";
-import { capitalised, dayAndTime, personName, placeName } from "../words.ts";
+import { dayAndTime, inWords } from "../words.ts";
 
 type Suggestion = Output<"GET /suggestions">[number];
 
@@ -19,7 +20,7 @@ const STATES: Record<Suggestion["state"], Look> = {
 
 function Card({ suggestion }: { suggestion: Suggestion }): ReactNode {
   const { request, state, cadence, when, evidence, channel, at } = suggestion;
-  const people = [...new Set(evidence.map((ask) => personName(ask.person, ask.personName)))];
+  const people = [...new Set(evidence.map(({ person }) => person))];
   return (
     <article className="card padded stack tight">
       <div className="row apart">
@@ -27,12 +28,18 @@ function Card({ suggestion }: { suggestion: Suggestion }): ReactNode {
         <Badge look={STATES[state]} />
       </div>
       <p>
-        {capitalised(new Intl.ListFormat("en-GB").format(people))} asked {evidence.length} times
-        {cadence === "sitting" && " in one sitting"} in {placeName(channel)}.
+        Asked {evidence.length} times{cadence === "sitting" && " in one sitting"} in <Target id={channel} />, by{" "}
+        {people.map((person, place) => (
+          <span key={person}>
+            {place > 0 && ", "}
+            <Person id={person} />
+          </span>
+        ))}
+        .
         {when && (
           <>
             {" "}
-            Reprise offered to do it <strong>{when}</strong>.
+            Reprise offered to do it <strong>{inWords(when)}</strong>.
           </>
         )}
       </p>

@@ -17,7 +17,7 @@ export function Page({ title, badge, lead, back, actions, className = "", childr
   // As after a page load, the keyboard and a screen reader begin at the top.
   useEffect(() => {
     scrollTo(0, 0);
-    heading.current?.focus({ preventScroll: true });
+    if (!document.activeElement?.matches("textarea")) heading.current?.focus({ preventScroll: true });
   }, []);
   useEffect(() => {
     document.title = `${title} · Reprise`;

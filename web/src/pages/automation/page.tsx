@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 import { useHistoryState } from "wouter/use-browser-location";
 import type { Output } from "../../api.ts";
 import { useApi } from "../../data.ts";
+import { Person, Target } from "../../parts/names.tsx";
 import { NextRuns } from "../../parts/next-runs.tsx";
 import { Facts, Page, Section, useView } from "../../parts/page.tsx";
 import { Loaded, Notice } from "../../parts/states.tsx";
 import { AUTOMATION, type Automation, Badge } from "../../parts/status.tsx";
-import { capitalised, dayAndTime, duration, personName, plural } from "../../words.ts";
+import { capitalised, dayAndTime, duration, plural } from "../../words.ts";
 import { MISSED, OVERLAP } from "../editor/fields.tsx";
 import { RunTable } from "../runs.tsx";
 import { Actions } from "./actions.tsx";
@@ -27,12 +28,12 @@ function StateNotice({
 }
 
 function Details({ automation }: { automation: Automation }): ReactNode {
-  const { task, toName, owner, ownerName, version, policy, id } = automation;
+  const { task, to, owner, version, policy, id } = automation;
   const facts = {
     Does: capitalised(task),
-    "Delivers to": toName,
+    "Delivers to": <Target id={to} />,
     Delivers: policy.onlyChanged && "Only a changed result",
-    Owner: capitalised(personName(owner, ownerName)),
+    Owner: <Person id={owner} />,
     "If missed": MISSED[policy.missed],
     "If busy": OVERLAP[policy.overlap],
     "Time limit": duration(policy.budgetMs),

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { useApi } from "../../data.ts";
 import { Diff } from "../../parts/diff.tsx";
 import { Time } from "../../parts/message.tsx";
+import { Person } from "../../parts/names.tsx";
 import { Loaded } from "../../parts/states.tsx";
-import { personName } from "../../words.ts";
 
 export function Versions({ id }: { id: string }): ReactNode {
   return (
@@ -15,7 +15,7 @@ export function Versions({ id }: { id: string }): ReactNode {
               <div className="row apart">
                 <strong>Version {version}</strong>
                 <small>
-                  {version === 1 ? "Created" : "Edited"} by {personName(madeBy)}, <Time at={madeAt} />
+                  {version === 1 ? "Created" : "Edited"} by <Person id={madeBy} />, <Time at={madeAt} />
                 </small>
               </div>
               {changes.map(({ field, diff }) => (

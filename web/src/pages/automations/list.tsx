@@ -3,9 +3,10 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { usePages } from "../../data.ts";
 import { Time } from "../../parts/message.tsx";
+import { Target } from "../../parts/names.tsx";
 import { Empty, Loaded, More } from "../../parts/states.tsx";
 import { AUTOMATION, type Automation, Badge, runLook } from "../../parts/status.tsx";
-import { capitalised, dayAndTime, plural } from "../../words.ts";
+import { capitalised, dayAndTime, inWords, plural } from "../../words.ts";
 
 const STRIP = Array.from({ length: 14 }, (_, place) => 13 - place);
 
@@ -29,7 +30,7 @@ function Strip({ recent }: Pick<Automation, "recent">): ReactNode {
 }
 
 function Row({ automation }: { automation: Automation }): ReactNode {
-  const { id, name, task, when, toName, state, nextRunAt, recent } = automation;
+  const { id, name, task, when, to, channelName, state, nextRunAt, recent } = automation;
   return (
     <tr>
       <td>
@@ -42,8 +43,10 @@ function Row({ automation }: { automation: Automation }): ReactNode {
         <small className="clip">{capitalised(task)}</small>
       </td>
       <td className="whole">
-        {capitalised(when)}
-        <small className="clip">{automation.to === "none" ? "Not delivered anywhere" : `To ${toName}`}</small>
+        {capitalised(inWords(when))}
+        <small className="clip">
+          {to === "none" ? "Not delivered anywhere" : <>To {channelName ? `#${channelName}` : <Target id={to} />}</>}
+        </small>
       </td>
       <td>
         <Strip recent={recent} />

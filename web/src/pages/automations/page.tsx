@@ -12,7 +12,7 @@ import { Week } from "./week.tsx";
 export function AutomationsPage(): ReactNode {
   const [view, switcher] = useView({ list: "List", week: "Week" });
   const [typed, setTyped] = useState("");
-  const search = useSettled(typed);
+  const search = useSettled(typed.trim());
   const { automations = 0, paused = false } = useApi("GET /counts", {}).data ?? {};
   const create = (
     <Link className="button primary" href="/automations/new">

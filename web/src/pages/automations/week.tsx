@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { Link } from "wouter";
 import { type Item, usePages } from "../../data.ts";
 import { Empty, Loaded, More } from "../../parts/states.tsx";
-import { capitalised, dayAndTime, shortDay, ZONE } from "../../words.ts";
+import { capitalised, dayAndTime, inWords, shortDay, ZONE } from "../../words.ts";
 
 function comingDays(): Date[] {
   const now = new Date();
@@ -28,7 +28,7 @@ function Lane({
         <Link className="title clip" href={`/automations/${id}`}>
           {name}
         </Link>
-        <small className="clip">{capitalised(when)}</small>
+        <small className="clip">{capitalised(inWords(when))}</small>
       </div>
       <div
         className="days"

@@ -3,19 +3,31 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { useAction } from "../../data.ts";
 import { Button } from "../../parts/button.tsx";
 import { Problem } from "../../parts/states.tsx";
+import { ZONE } from "../../words.ts";
 
-export function Composer({ label, thread }: { label: string; thread?: string }): ReactNode {
+interface Props {
+  label: string;
+  thread?: string;
+  focused: boolean;
+  onSend?(): void;
+}
+
+export function Composer({ label, thread, focused, onSend }: Props): ReactNode {
   const [text, setText] = useState("");
   const box = useRef<HTMLTextAreaElement>(null);
   const send = useAction("POST /chat");
   useEffect(() => {
-    if (thread) box.current?.focus();
-  }, [thread]);
+    if (focused) box.current?.focus();
+  }, [focused]);
 
   function submit(): void {
     if (text.trim() === "") return;
     setText("");
-    send.mutate({ text, thread }, { onError: () => setText((since) => (since ? `${text}\n${since}` : text)) });
+    onSend?.();
+    send.mutate(
+      { text, thread, tz: ZONE },
+      { onError: () => setText((since) => (since ? `${text}\n${since}` : text)) },
+    );
   }
 
   function onKeyDown(event: KeyboardEvent): void {

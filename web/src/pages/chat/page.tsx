@@ -1,8 +1,9 @@
 import { MessagesSquare } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { useAction, usePages } from "../../data.ts";
 import { Page } from "../../parts/page.tsx";
 import { Empty, Loaded, More, Problem } from "../../parts/states.tsx";
+import { ZONE } from "../../words.ts";
 import { Composer } from "./composer.tsx";
 import { ThreadView } from "./thread.tsx";
 
@@ -12,6 +13,9 @@ const STARTERS = {
   "run review": "A workflow that waits for your answer",
   help: "Everything that it understands",
 };
+
+// On a phone, the focus would raise a keyboard over the messages.
+const hasKeyboard = matchMedia("(pointer: fine)").matches;
 
 function Starters(): ReactNode {
   const send = useAction("POST /chat");
@@ -25,7 +29,7 @@ function Starters(): ReactNode {
             type="button"
             className="card"
             disabled={send.isPending}
-            onClick={() => send.mutate({ text })}
+            onClick={() => send.mutate({ text, tz: ZONE })}
           >
             {text}
             <small>{shows}</small>
@@ -39,9 +43,10 @@ function Starters(): ReactNode {
 
 export function ChatPage(): ReactNode {
   const threads = usePages("GET /chat", { limit: 20 });
+  const transcript = useRef<HTMLDivElement>(null);
   return (
     <Page title="Chat" className="chat">
-      <div className="transcript">
+      <div className="transcript" ref={transcript}>
         <Loaded query={threads}>
           {(items) => (
             <div className="stack tight" role="log" aria-label="Messages">
@@ -54,7 +59,7 @@ export function ChatPage(): ReactNode {
           )}
         </Loaded>
       </div>
-      <Composer label="Message Reprise" />
+      <Composer label="Message Reprise" focused={hasKeyboard} onSend={() => transcript.current?.scrollTo(0, 0)} />
     </Page>
   );
 }

@@ -69,7 +69,7 @@ function PostView({ post }: { post: Post }): ReactNode {
   );
 }
 
-export function ThreadView({ thread: { first, replies, answering } }: { thread: Thread }): ReactNode {
+export function ThreadView({ thread: { first, replies, answering, awaited } }: { thread: Thread }): ReactNode {
   const [replying, setReplying] = useState(false);
   return (
     <article className="thread card">
@@ -79,8 +79,13 @@ export function ThreadView({ thread: { first, replies, answering } }: { thread: 
           <PostView key={post.id} post={post} />
         ))}
         {answering && <p className="working">Reprise is working…</p>}
-        {replying ? (
-          <Composer label="Reply in this thread" thread={first.id} />
+        {replying || awaited ? (
+          <Composer
+            label="Reply in this thread"
+            thread={first.id}
+            focused={replying}
+            onSend={() => setReplying(true)}
+          />
         ) : (
           <Button look="quiet" icon={Reply} onClick={() => setReplying(true)}>
             Reply

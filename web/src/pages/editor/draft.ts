@@ -25,9 +25,10 @@ export const BLANK: Draft = {
   timeout: "",
 };
 
-export function draftOf({ automation: { name, when, trigger, to, policy }, work }: Loaded): Draft {
+export function draftOf({ automation: { name, when, trigger, to, channelName, policy }, work }: Loaded): Draft {
   const { missed, overlap, onlyChanged } = policy;
-  return { name, when: trigger.schedule ? when : "", ...work, to, missed, overlap, onlyChanged, timeout: "" };
+  const address = channelName ? to.replace(/:[^/]+/, () => `:#${channelName}`) : to;
+  return { name, when: trigger.schedule ? when : "", ...work, to: address, missed, overlap, onlyChanged, timeout: "" };
 }
 
 /** Only what differs is sent, so that an edit leaves alone whatever the form cannot show. */

@@ -23,7 +23,7 @@ function Reading({ when, tz }: { when: string; tz: string }): ReactNode {
 }
 
 export function Preview({ typed, tz }: { typed: string; tz: string }): ReactNode {
-  const when = useSettled(typed);
+  const when = useSettled(typed.trim());
   return (
     <output className="payload stack tight" aria-label="Preview">
       {when ? (

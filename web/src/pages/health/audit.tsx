@@ -1,11 +1,12 @@
 import { ScrollText } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { shorten } from "../../../../src/core/text.ts";
 import { usePages } from "../../data.ts";
 import { Time } from "../../parts/message.tsx";
+import { Person } from "../../parts/names.tsx";
 import { Empty, Loaded, More } from "../../parts/states.tsx";
-import { capitalised, dayAndTime, personName } from "../../words.ts";
+import { capitalised, dayAndTime } from "../../words.ts";
 
 const PAGES: Record<string, string> = { a_: "/automations", f_: "/runs" };
 
@@ -21,13 +22,13 @@ function detailsText(details: unknown): string {
   return shorten(pairs.join(" · "), 400);
 }
 
-export function AuditLog(): ReactNode {
-  const entries = usePages("GET /audit", { limit: 50 });
+function Entries({ event }: { event: string }): ReactNode {
+  const entries = usePages("GET /audit", { event: event || undefined, limit: 50 });
   return (
     <Loaded query={entries}>
       {(items) =>
         items.length === 0 ? (
-          <Empty icon={ScrollText} title="Nothing has happened yet" />
+          <Empty icon={ScrollText} title="No such events yet" />
         ) : (
           <>
             <table className="card audit">
@@ -51,7 +52,9 @@ export function AuditLog(): ReactNode {
                     <td className="whole">
                       <Subject id={subject} />
                     </td>
-                    <td>{actor === "reprise" ? "Reprise" : personName(actor)}</td>
+                    <td>
+                      <Person id={actor} />
+                    </td>
                     <td className="muted">
                       <Time at={at} as={dayAndTime} />
                     </td>
@@ -64,5 +67,26 @@ export function AuditLog(): ReactNode {
         )
       }
     </Loaded>
+  );
+}
+
+export function AuditLog(): ReactNode {
+  const [event, setEvent] = useState("");
+  return (
+    <>
+      <select
+        className="search"
+        aria-label="Which events"
+        value={event}
+        onChange={({ target }) => setEvent(target.value)}
+      >
+        <option value="">Every event</option>
+        <option value="automation">Automations</option>
+        <option value="checkpoint">Approvals and answers</option>
+        <option value="flow">Runs</option>
+        <option value="delivery">Deliveries</option>
+      </select>
+      <Entries event={event} />
+    </>
   );
 }

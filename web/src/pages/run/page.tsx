@@ -4,11 +4,13 @@ import type { Output } from "../../api.ts";
 import { useAction, useApi } from "../../data.ts";
 import { Button } from "../../parts/button.tsx";
 import { Confirm } from "../../parts/confirm.tsx";
+import { Person } from "../../parts/names.tsx";
 import { Facts, Page, Section } from "../../parts/page.tsx";
 import { Loaded } from "../../parts/states.tsx";
 import { Badge, DELIVERY, workLook } from "../../parts/status.tsx";
-import { capitalised, dayAndTime, duration, exactTime, personName } from "../../words.ts";
-import { causeOf, nameOf, type Run } from "../runs.tsx";
+import { useJustMoved } from "../../settled.ts";
+import { dayAndTime, duration, toTheSecond } from "../../words.ts";
+import { causeOf, type Run, UNNAMED } from "../runs.tsx";
 import { OpenCheckpoint } from "../waiting/checkpoint.tsx";
 import { UnknownDelivery } from "../waiting/delivery.tsx";
 import { Decision, Sent } from "./records.tsx";
@@ -80,9 +82,9 @@ function Summary({ run, usage, workMs }: Detail): ReactNode {
     Cost: usage.calls > 0 && usage.cost,
   };
   const details = {
-    Due: exactTime(run.scheduledFor),
-    Started: run.startedAt && exactTime(run.startedAt),
-    Owner: capitalised(personName(run.owner)),
+    Due: toTheSecond(run.scheduledFor),
+    Started: run.startedAt && toTheSecond(run.startedAt),
+    Owner: <Person id={run.owner} />,
     Version: run.version,
     Flow: <code>{run.flowId}</code>,
     Operation: run.operationId !== run.flowId && <code>{run.operationId}</code>,
@@ -99,13 +101,14 @@ function Summary({ run, usage, workMs }: Detail): ReactNode {
 
 function RunView({ detail }: { detail: Detail }): ReactNode {
   const { run, steps, checkpoints, deliveries, result } = detail;
+  const held = useJustMoved(checkpoints);
   const decided = checkpoints.filter(({ state }) => state !== "open");
   const back = run.automationId
     ? { href: `/automations/${run.automationId}`, label: "Its automation" }
     : { href: "/runs", label: "Runs" };
   return (
     <Page
-      title={nameOf(run)}
+      title={run.name ?? UNNAMED}
       lead={`${causeOf(run)} · ${dayAndTime(run.scheduledFor)}`}
       back={back}
       actions={<Actions run={run} />}
@@ -114,10 +117,11 @@ function RunView({ detail }: { detail: Detail }): ReactNode {
         <div className="stack loose">
           {checkpoints.map(
             (checkpoint) =>
-              checkpoint.state === "open" && <OpenCheckpoint key={checkpoint.id} checkpoint={checkpoint} />,
+              checkpoint.state === "open" && <OpenCheckpoint key={checkpoint.id} held={held} checkpoint={checkpoint} />,
           )}
           {deliveries.map(
-            (delivery) => delivery.state === "unknown" && <UnknownDelivery key={delivery.id} delivery={delivery} />,
+            (delivery) =>
+              delivery.state === "unknown" && <UnknownDelivery key={delivery.id} held={held} delivery={delivery} />,
           )}
           <Section title="Steps">
             <Steps run={run} steps={steps} />

@@ -1,9 +1,10 @@
 import { Ban, Check, Clock, Pencil, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { MessageText, Outside, Time } from "../../parts/message.tsx";
+import { Person, Target } from "../../parts/names.tsx";
 import { Facts } from "../../parts/page.tsx";
 import { Badge, DELIVERY, type Look } from "../../parts/status.tsx";
-import { dayAndTime, exactTime, personName, placeName } from "../../words.ts";
+import { dayAndTime, exactTime } from "../../words.ts";
 import type { Checkpoint } from "../waiting/checkpoint.tsx";
 import type { Delivery } from "../waiting/delivery.tsx";
 
@@ -18,7 +19,7 @@ const DECISIONS: Record<Checkpoint["state"], Look> = {
 };
 
 export function Decision({ checkpoint }: { checkpoint: Checkpoint }): ReactNode {
-  const { state, prompt, shown, decidedBy, decidedByName, decidedAt } = checkpoint;
+  const { state, prompt, shown, decidedBy, decidedAt } = checkpoint;
   return (
     <li className="stack tight">
       <div className="row apart">
@@ -26,7 +27,11 @@ export function Decision({ checkpoint }: { checkpoint: Checkpoint }): ReactNode 
         <div className="row">
           <Badge look={DECISIONS[state]} />
           <small>
-            {decidedBy && `by ${personName(decidedBy, decidedByName)}, `}
+            {decidedBy && (
+              <>
+                by <Person id={decidedBy} />,{" "}
+              </>
+            )}
             {decidedAt && <Time at={decidedAt} as={dayAndTime} />}
           </small>
         </div>
@@ -45,14 +50,16 @@ export function Sent({ delivery }: { delivery: Delivery }): ReactNode {
   const facts = {
     Reason: state === "delivered" ? null : reason,
     Receipt: receipt && <code>{[receipt.target, receipt.reference].filter(Boolean).join(" · ")}</code>,
-    Link: receipt?.link && <Outside href={receipt.link} />,
+    Link: receipt?.link && <Outside href={receipt.link} label="Open it there" />,
     Confirmed: receipt && settledAt && exactTime(settledAt),
     Attempts: attempts > 1 && attempts,
   };
   return (
     <li className="stack tight">
       <div className="row apart">
-        <strong>To {placeName(target)}</strong>
+        <strong>
+          To <Target id={target} />
+        </strong>
         <Badge look={DELIVERY[state]} />
       </div>
       <div className="payload">

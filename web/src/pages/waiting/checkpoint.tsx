@@ -1,3 +1,4 @@
+import { Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import type { Input } from "../../api.ts";
@@ -5,8 +6,8 @@ import { type Item, useAction } from "../../data.ts";
 import { Button } from "../../parts/button.tsx";
 import { SchemaForm } from "../../parts/form.tsx";
 import { MessageText, Time } from "../../parts/message.tsx";
+import { Person } from "../../parts/names.tsx";
 import { Problem } from "../../parts/states.tsx";
-import { personName } from "../../words.ts";
 
 export type Checkpoint = Item<"GET /checkpoints">;
 type Answer = Omit<Input<"POST /checkpoints/{id}">, "id">;
@@ -55,15 +56,16 @@ function Controls({ checkpoint: { kind, form, decisions }, busy, answer }: Contr
   );
 }
 
-export function OpenCheckpoint({ checkpoint }: { checkpoint: Checkpoint }): ReactNode {
-  const { id, code, flowId, prompt, shown, askedBy, owner, ownerName, openedAt, expiresAt } = checkpoint;
+export function OpenCheckpoint({ checkpoint, held }: { checkpoint: Checkpoint; held: boolean }): ReactNode {
+  const { id, code, flowId, prompt, shown, askedBy, owner, openedAt, expiresAt } = checkpoint;
   const decide = useAction("POST /checkpoints/{id}");
   return (
-    <article className="card padded stack asking" aria-label={prompt}>
-      <div>
+    <article className="card padded stack" aria-label={prompt}>
+      <div className="asking">
+        <Hand />
         <h2>{prompt}</h2>
         <small>
-          <Link href={`/runs/${flowId}`}>{askedBy ?? "A workflow"}</Link> asked {personName(owner, ownerName)}{" "}
+          <Link href={`/runs/${flowId}`}>{askedBy ?? "A workflow"}</Link> asked <Person id={owner} />{" "}
           <Time at={openedAt} />
           {expiresAt && (
             <>
@@ -79,7 +81,11 @@ export function OpenCheckpoint({ checkpoint }: { checkpoint: Checkpoint }): Reac
           <MessageText message={shown} />
         </div>
       )}
-      <Controls checkpoint={checkpoint} busy={decide.isPending} answer={(given) => decide.mutate({ id, ...given })} />
+      <Controls
+        checkpoint={checkpoint}
+        busy={held || decide.isPending}
+        answer={(given) => decide.mutate({ id, ...given })}
+      />
       <Problem error={decide.error} />
     </article>
   );

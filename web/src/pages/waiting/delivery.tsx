@@ -1,20 +1,24 @@
+import { CircleHelp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type Item, useAction } from "../../data.ts";
 import { Button } from "../../parts/button.tsx";
 import { MessageText, Time } from "../../parts/message.tsx";
+import { Target } from "../../parts/names.tsx";
 import { Problem } from "../../parts/states.tsx";
-import { placeName } from "../../words.ts";
 
 export type Delivery = Item<"GET /deliveries/unknown">;
 
-export function UnknownDelivery({ delivery }: { delivery: Delivery }): ReactNode {
+export function UnknownDelivery({ delivery, held }: { delivery: Delivery; held: boolean }): ReactNode {
   const { id, revision, flowId, target, reason, content, createdAt } = delivery;
   const settle = useAction("POST /deliveries/{id}");
   return (
-    <article className="card padded stack asking">
-      <div>
-        <h2>Did this reach {placeName(target)}?</h2>
+    <article className="card padded stack">
+      <div className="asking">
+        <CircleHelp />
+        <h2>
+          Did this reach <Target id={target} />?
+        </h2>
         <small>
           <Link href={`/runs/${flowId}`}>A run</Link> sent it <Time at={createdAt} />. {reason} Have a look there, then
           choose.
@@ -24,10 +28,10 @@ export function UnknownDelivery({ delivery }: { delivery: Delivery }): ReactNode
         <MessageText message={content} />
       </div>
       <div className="row">
-        <Button busy={settle.isPending} onClick={() => settle.mutate({ id, revision, choice: "again" })}>
+        <Button busy={held || settle.isPending} onClick={() => settle.mutate({ id, revision, choice: "again" })}>
           Run again
         </Button>
-        <Button busy={settle.isPending} onClick={() => settle.mutate({ id, revision, choice: "skip" })}>
+        <Button busy={held || settle.isPending} onClick={() => settle.mutate({ id, revision, choice: "skip" })}>
           Skip
         </Button>
       </div>
