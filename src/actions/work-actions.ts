@@ -31,7 +31,7 @@ export function workActions(services: Services): Action[] {
     dayBriefAction,
     webCollectAction(services),
     researchBriefAction,
-    gitChangeAction(services),
+    gitChangeAction,
     gitPushAction,
   ];
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { revokeAccount } from "../../src/actions/accounts/accounts.ts";
 import { startReceiver } from "../support/receiver.ts";
@@ -103,21 +104,17 @@ describe.skipIf(noDovecot)("morning-brief", () => {
 
   test("inviting and deleting ask first, with the exact target and payload", async () => {
     const k = await morning();
-    const times = { start: "2021-01-15T12:00:00+01:00", end: "2021-01-15T13:00:00+01:00" };
-    const invite = await k.step("calendar.invite", {
-      account: "mail",
-      to: "bo@example.org",
-      subject: "Lunch",
-      ...times,
-    });
+    const page = readFileSync(new URL("../../docs/recipes/morning-brief.md", import.meta.url), "utf8");
+    k.home.write("workflows/invite.lobster", /```yaml\n([^`]+)/.exec(page)[1]);
+    const invite = await k.ask(/`(run invite [^`]+)`/.exec(page)[1], { in: "dm" });
     const remove = await k.step("mail.delete", { account: "mail", message_id: "<f@example.org>" });
 
-    expect(invite.text).toMatch(/To: bo@example.org[\s\S]*DTSTART:20210115T110000Z/);
+    expect(invite.text).toMatch(/To: bo@example.org[\s\S]*DTSTART:20270115T120000Z/);
     expect(remove.text).toMatch(/From: cy@example.org\nSubject: Minutes/);
-    expect([...invite.cards, ...remove.cards].flatMap(({ buttons }) => buttons)).not.toContain("Always allow");
+    expect([invite.last, ...remove.cards].flatMap(({ buttons }) => buttons)).not.toContain("Always allow");
     expect([k.smtp.received, await k.imap.messages("Trash")]).toEqual([[], []]);
 
-    await k.press(invite.cards[0], "Approve");
+    await k.press(invite.last, "Approve");
     await k.press(remove.cards[0], "Approve");
 
     expect(k.smtp.received).toMatchObject([{ recipients: ["bo@example.org"] }]);

@@ -1,13 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { kitchen } from "./kitchen.ts";
 
 const FORMAT = "sed -i 's/  */ /g' src/deep/*.txt && cp docs/keep.txt src/copy.txt && echo formatted";
 
 async function maintenance(values = {}, files = {}) {
   const k = await kitchen();
+  const scratch = join(k.home.path, "worktrees");
+  mkdirSync(scratch);
+  vi.stubEnv("TMPDIR", scratch);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const [remote, clone] = [join(k.home.path, "remote.git"), join(k.home.path, "clone")];
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   const git = (folder, ...args) =>
@@ -29,7 +33,7 @@ async function maintenance(values = {}, files = {}) {
     commit,
     inRemote: (...args) => git(remote, ...args),
     branches: () => git(remote, "branch", "--format=%(refname:short)").split("\n"),
-    worktrees: () => readdirSync(join(k.home.path, "worktrees")),
+    worktrees: () => readdirSync(scratch),
     hook: (script) => chmodSync(k.home.write("remote.git/hooks/pre-receive", `#!/bin/sh\n${script}\n`), 0o755),
   };
 }
@@ -46,7 +50,6 @@ describe("repo-maintenance", () => {
     expect(text).toMatch(/-a {3}b\n\+a b[\s\S]*formatted[\s\S]*3 tests ran/);
     expect([k.branches(), k.worktrees()]).toEqual([["main"], []]);
 
-    rmSync(join(k.home.path, "worktrees"), { recursive: true });
     const done = await k.press(cards[0], "Approve");
 
     const [, branch] = k.branches();
@@ -115,7 +118,7 @@ describe("repo-maintenance", () => {
 
   test("the worktree of a process that was killed is removed by the next run", async () => {
     const k = await maintenance({ test: 'basename "$(dirname "$PWD")"' });
-    const [, host] = /^(\w{8})-\d+-w_/m.exec((await k.run("repo-maintenance")).text);
+    const [, host] = /^(reprise-worktree-\w{8})-\d+-w_/m.exec((await k.run("repo-maintenance")).text);
     const deadPid = execFileSync("sh", ["-c", "echo $$"], { encoding: "utf8" }).trim();
     mkdirSync(join(k.home.path, "worktrees", `${host}-${deadPid}-w_left`, "tree"), { recursive: true });
     await k.run("repo-maintenance");

@@ -116,6 +116,16 @@ function seriesOccurrences(master: Entry, exceptions: Entry[], { from, to, tz }:
     });
 }
 
+/** Most of a calendar is single events long past. They need no zone worked out, and a fault in one is no gap today. */
+function isFarAway(component: ICAL.Component, { from, to }: Window): boolean {
+  if (["rrule", "rdate", "recurrence-id", "duration"].some((name) => component.hasProperty(name))) return false;
+  const dayOf = (name: string): number => Date.parse(String(component.getFirstProperty(name)?.jCal[3]).slice(0, 10));
+  const start = dayOf("dtstart");
+  return (
+    start > to + ZONE_SLACK_MS || (component.hasProperty("dtend") ? dayOf("dtend") : start) + DAY < from - ZONE_SLACK_MS
+  );
+}
+
 /** The components that share one UID. Of two versions of the same thing, the higher SEQUENCE holds. */
 function eventOccurrences(components: ICAL.Component[], window: Window): Occurrence[] {
   const entries = components
@@ -161,6 +171,7 @@ export function occurrencesIn(source: SourceText, window: Window): { occurrences
   const events = eventsIn(source);
   if (events.length === 0) gaps.push("The calendar holds no events on any day. Check that it is the right one.");
   const all = events.flatMap((components) => {
+    if (components.every((component) => isFarAway(component, window))) return [];
     try {
       return eventOccurrences(components, window);
     } catch (error) {

@@ -6,7 +6,6 @@ import { Forbidden, messageOf, Transient, UserError } from "../../core/errors.ts
 import { type Block, code, note, text } from "../../core/message.ts";
 import { shorten } from "../../core/text.ts";
 import { type Action, defineAction } from "../../flows/action.ts";
-import type { Services } from "../../flows/services.ts";
 import { childEnvironment } from "../../flows/shell/environment.ts";
 import { runProcess } from "../../flows/shell/process.ts";
 import { operatorWrote } from "../sources/source.ts";
@@ -154,25 +153,21 @@ export function changeBlocks({ repository, base, baseCommit, stat, diff, ran }: 
   ];
 }
 
-export function gitChangeAction({ config }: Services): Action {
-  return defineAction({
-    name: "git.change",
-    summary:
-      "Runs the listed commands and tests in a throwaway worktree, and gives the resulting commit with its diff.",
-    input,
-    mode: "read",
-    async perform({ run: { flow }, input, cwd, signal }) {
-      if (!operatorWrote(flow))
-        throw new Forbidden("git.change runs commands, so only the operator can set its input.");
-      const repository = /^[^/]*:/.test(input.repository) ? input.repository : resolve(cwd, input.repository);
-      const change = await withScratchRepository(config.home, signal, (git, folder) =>
-        makeChange(git, folder, { ...input, repository }, signal),
-      );
-      if (!change) return { halt: `There is nothing to change on ${input.base}.` };
-      const verdict = change.passed
-        ? "The tests pass on this change."
-        : "The tests fail on this change, so it is not pushed.";
-      return { json: change, message: { blocks: [text({ bold: verdict }), ...changeBlocks(change, flow.id)] } };
-    },
-  });
-}
+export const gitChangeAction: Action = defineAction({
+  name: "git.change",
+  summary: "Runs the listed commands and tests in a throwaway worktree, and gives the resulting commit with its diff.",
+  input,
+  mode: "read",
+  async perform({ run: { flow }, input, cwd, signal }) {
+    if (!operatorWrote(flow)) throw new Forbidden("git.change runs commands, so only the operator can set its input.");
+    const repository = /^[^/]*:/.test(input.repository) ? input.repository : resolve(cwd, input.repository);
+    const change = await withScratchRepository(signal, (git, folder) =>
+      makeChange(git, folder, { ...input, repository }, signal),
+    );
+    if (!change) return { halt: `There is nothing to change on ${input.base}.` };
+    const verdict = change.passed
+      ? "The tests pass on this change."
+      : "The tests fail on this change, so it is not pushed.";
+    return { json: change, message: { blocks: [text({ bold: verdict }), ...changeBlocks(change, flow.id)] } };
+  },
+});

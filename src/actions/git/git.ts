@@ -1,5 +1,5 @@
 import { mkdir, readdir, rm } from "node:fs/promises";
-import { hostname } from "node:os";
+import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { newId } from "../../core/ids.ts";
@@ -70,32 +70,37 @@ function isRunning(pid: number): boolean {
 
 const inUse = new Set<string>();
 
-/** Gives `work` an empty bare repository in a folder that is removed afterwards, as are those of killed processes. */
+async function removeAbandoned(prefix: string): Promise<void> {
+  for (const name of (await readdir(tmpdir())).filter((entry) => entry.startsWith(prefix))) {
+    const pid = Number.parseInt(name.slice(prefix.length), 10);
+    const folder = join(tmpdir(), name);
+    // In a container, the process before this one had the same id.
+    const abandoned = pid === process.pid ? !inUse.has(folder) : !isRunning(pid);
+    // Another user's is not ours to remove.
+    if (abandoned) await rm(folder, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+/**
+ * Gives `work` an empty bare repository in a folder that is removed afterwards, as are those of killed processes. It
+ * is outside the home folder, where a tool that looks upwards for `.env` would find ours.
+ */
 export async function withScratchRepository<T>(
-  home: string,
   signal: AbortSignal,
   work: (git: Git, folder: string) => Promise<T>,
 ): Promise<T> {
-  const root = join(home, "worktrees");
-  const host = sha256(hostname()).slice(0, 8);
-  const remove = (name: string): Promise<void> => rm(join(root, name), { recursive: true, force: true, maxRetries: 3 });
-  await mkdir(root, { recursive: true });
-  for (const name of await readdir(root)) {
-    const [itsHost, pid] = name.split("-");
-    // In a container, the process before this one had the same id.
-    const abandoned = Number(pid) === process.pid ? !inUse.has(name) : !isRunning(Number(pid));
-    if (itsHost === host && abandoned) await remove(name);
-  }
-  const name = `${host}-${process.pid}-${newId("w")}`;
-  const folder = join(root, name);
-  inUse.add(name);
+  const prefix = `reprise-worktree-${sha256(hostname()).slice(0, 8)}-`;
+  await removeAbandoned(prefix);
+  const folder = join(tmpdir(), `${prefix}${process.pid}-${newId("w")}`);
+  inUse.add(folder);
   try {
-    await mkdir(join(folder, "git"), { recursive: true, mode: 0o700 });
+    await mkdir(folder, { mode: 0o700 });
+    await mkdir(join(folder, "git"));
     const git = new Git(join(folder, "git"), signal);
     await git.run(["init", "--quiet", "--bare", "--template="]);
     return await work(git, folder);
   } finally {
-    await remove(name);
-    inUse.delete(name);
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    inUse.delete(folder);
   }
 }

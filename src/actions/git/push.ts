@@ -55,7 +55,7 @@ export function gitTransport({ config }: Services): Transport {
   return externalTransport<Push>({
     name: "git",
     send: ({ payload, delivery, signal }, mayStillSend) =>
-      withScratchRepository(config.home, signal, async (git, folder) => {
+      withScratchRepository(signal, async (git, folder) => {
         const { repository, base, baseCommit, branch, commit } = payload;
         const sent: SendResult = { kind: "sent", receipt: { target: delivery.target, reference: commit } };
         await unpack(git, folder, payload);

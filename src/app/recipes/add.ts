@@ -73,7 +73,8 @@ async function draftOf(
   const { name = recipe.name, when = recipe.when, tz = recipe.tz, owner: whose, to, ...arg } = values;
   const owner = ownerCalled(whose);
   const { description, file: workflow } = recipe;
-  const input = parseInput(automationInput, { name, description, when, tz, exact: true, workflow, arg, cwd });
+  const timeout = recipe.workflow.contract?.timeout;
+  const input = parseInput(automationInput, { name, description, when, tz, exact: true, workflow, arg, cwd, timeout });
   const trigger = await triggerFrom(input, { now: app.store.clock.now(), cwd });
   const { target, doubt } = await checkTarget(app, parseTarget(to ?? `dm:${owner}`));
   const draft = await draftFrom(authoringFor(app, cwd), input, { target, trigger });
