@@ -114,6 +114,9 @@ describe("repo-maintenance", () => {
     expect(answers.flatMap(({ pinged }) => pinged)).not.toContain("everyone");
     const asked = await k.step("git.change", { repository: "remote.git", edit: k.home.tally(), test: "true" });
     expect([asked.flow.reason, k.home.tallied()]).toEqual([expect.stringMatching(/only the operator/), 0]);
+    const byModel = { trusted: true, args: { edit: k.home.tally() } };
+    await k.step("git.change", { repository: "remote.git", edit: "${edit}", test: "true" }, "operator", byModel);
+    expect(k.home.tallied()).toBe(0);
   });
 
   test("the worktree of a process that was killed is removed by the next run", async () => {

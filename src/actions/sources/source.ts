@@ -11,8 +11,9 @@ const LARGEST_SOURCE_MIB = 20;
 
 /** Whether no value in the flow came from chat or a model, so that it may name files, commands and private hosts. */
 export function operatorWrote({ trusted, owner, cause, automation, args }: FlowFacts): boolean {
-  if (cause === "turn") return false;
-  return owner === OPERATOR || (trusted && (cause === "command" || automation !== null || !Object.keys(args).length));
+  if (cause === "turn" || !(trusted || owner === OPERATOR)) return false;
+  // Even in the operator's own chat, a request's arguments may be the model's.
+  return cause === "command" || (trusted && automation !== null) || Object.keys(args).length === 0;
 }
 
 export function isUrl(source: string): boolean {
