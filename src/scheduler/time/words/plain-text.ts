@@ -32,9 +32,9 @@ const SAME_AS = new Map(
   ].flatMap(([plain = "", ...others]) => others.map((other) => [other, plain] as const)),
 );
 
-/** Links, mentions, channels, addresses, code and quotations: time words in them are not about when to run. */
+/** Links, mentions, channels, addresses, code, quotations and name=value: time words in them are not about when to run. */
 const OPAQUE =
-  /```[^`]{0,4000}```|`(?![\d*@][^`]{0,80}[*\w]`)[^`]{1,400}`|(?<=.)"[^"]{1,1000}"|^"[^"]{1,1000}"(?=.)|(?<=[ :(])'[^']{1,400}'(?![a-z])|<[^<> ][^<>]{0,1000}>|(?:https?:\/\/|www\.)[!-~]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+|(?<!\w)#(?:[\w-]+|[^\s,。每]{1,12})|(?<!\w)@(?!(?:hourly|daily|weekly|monthly|yearly|annually|midnight)\b)[a-z][\w.-]*/g;
+  /```[^`]{0,4000}```|`(?![\d*@][^`]{0,80}[*\w]`)[^`]{1,400}`|(?<=.)"[^"]{1,1000}"|^"[^"]{1,1000}"(?=.)|(?<=[ :(])'[^']{1,400}'(?![a-z])|<[^<> ][^<>]{0,1000}>|(?:https?:\/\/|www\.)[!-~]+|(?<= )(?!(?:cron_)?tz=)[a-z_][\w-]{0,64}=[^\s"']+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+|(?<!\w)#(?:[\w-]+|[^\s,。每]{1,12})|(?<!\w)@(?!(?:hourly|daily|weekly|monthly|yearly|annually|midnight)\b)[a-z][\w.-]*/g;
 
 function fold(original: string): PlainText {
   const characters: string[] = [];
