@@ -14,6 +14,8 @@ const DEFAULT_HISTORY_DAYS = 90;
 const INBOX_DAYS = 14;
 /** A year's spending can still be added up. */
 const USAGE_DAYS = 400;
+/** Longer than a mail or research step looks back. */
+const HANDLED_DAYS = 400;
 const ROWS_AT_ONCE = 500;
 const BREATH_MS = 25;
 const LAST_PRUNED = "retention/last";
@@ -164,6 +166,7 @@ export async function* pruneHistory(store: Store, days: number): Pruning {
   yield* pruneWhere(store, "leases", "name", sql`held_until < ${now - DAY}`);
   yield* pruneWhere(store, "local_messages", "id", sql`changed_at < ${before}`);
   yield* pruneWhere(store, "seen_messages", "channel, id", sql`at < ${before}`);
+  yield* pruneWhere(store, "handled_items", "scope, key", sql`at < ${now - HANDLED_DAYS * DAY}`);
   while ((await store.write(pruneRequests)) > 0) yield;
   yield* pruneBlobs(store, before);
 }

@@ -181,6 +181,23 @@ describe.skipIf(noDovecot)("mail-triage", () => {
     ]);
   });
 
+  test("a backlog is taken 25 at a time, and a message that cannot be parsed is reported once", async () => {
+    const k = await triage();
+    const nested = Array.from(
+      { length: 400 },
+      (_, n) => `Content-Type: multipart/mixed; boundary=b${n}x\r\n\r\n--b${n}x`,
+    );
+    const notes = Array.from({ length: 26 }, (_, n) => mail(`n${n}`, "bo@example.org", `Note ${n}`, "Noted."));
+    await k.imap.deliver([...notes, mail("deep", "bo@example.org", "Deep", "x", nested)]);
+    await k.add();
+
+    expect((await k.run("mail-triage")).text).toMatch(
+      /25 new messages.\nIncomplete: 2 more messages will be in the next run/,
+    );
+    expect((await k.run("mail-triage")).text).toMatch(/2 new messages[\s\S]*too malformed to read[\s\S]*Note 25/);
+    expect((await k.run("mail-triage")).flow.outcome).toBe("noop");
+  });
+
   test("a refused recipient is reported, and a mailbox that is down is a failure", async () => {
     const k = await triage();
     await k.imap.deliver([mail("g", "gone@example.org", "Hi", "Are you there?")]);

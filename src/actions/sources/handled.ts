@@ -1,9 +1,6 @@
-import { DAY } from "../../core/clock.ts";
 import type { FlowFacts, Run } from "../../flows/run.ts";
 import type { Db } from "../../store/tables.ts";
 
-/** Longer than any step looks back. */
-const REMEMBERED_MS = 400 * DAY;
 const KEYS_PER_QUERY = 500;
 
 /** Each automation has a memory of its own. A person's other runs share one. */
@@ -57,7 +54,6 @@ export async function takeNew<T extends { key: string }>(
     const forget = tx.db.deleteFrom("handled_items").where("scope", "=", scope);
     const released = free.filter((one) => known.has(one));
     if (released.length > 0) await forget.where("key", "in", released).execute();
-    await forget.where("at", "<", tx.now - REMEMBERED_MS).execute();
     const rows = free.map((one) => ({ scope, key: one, flow_id: run.flow.id, at: tx.now }));
     return (await tx.insertMany("handled_items", rows)).map((row) => row.key);
   });
