@@ -1,0 +1,189 @@
+import type { Request } from "./people.ts";
+import type { Flow, Records } from "./records.ts";
+import type { Targets } from "./targets.ts";
+import type { Kind, Scheduled } from "./workload.ts";
+
+/** A worker that was frozen between its last look at the lease and the wire sends as soon as it is continued. */
+const FREEZE_WINDOW_MS = 3000;
+/** How far behind the schedule may be once the faults are over. */
+const CAUGHT_UP_MS = 10_000;
+
+export interface Evidence {
+  scheduled: Scheduled[];
+  requests: Request[];
+  targets: Targets;
+  records: Records;
+  thaws: number[];
+  pausedAt: number;
+}
+
+export class Findings {
+  readonly violations: string[] = [];
+  /** Not so yet. These are violations too if they stay. */
+  readonly owed: string[] = [];
+  readonly counts = new Map<string, number>();
+
+  count(what: string, amount = 1): void {
+    this.counts.set(what, (this.counts.get(what) ?? 0) + amount);
+  }
+}
+
+function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string | null | undefined): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key) groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Each slot has one flow or lies in one recorded skip, and there is no flow or skip for anything else. */
+function checkSlots({ scheduled, records, pausedAt }: Evidence, findings: Findings): void {
+  const flows = grouped(records.flows, (flow) => flow.automationId);
+  const skips = grouped(records.skips, (skip) => skip.automationId);
+  for (const { id, name, firstSlot, everyMs } of scheduled) {
+    const next = Date.parse(records.automations.find((one) => one.id === id)?.nextRunAt ?? "");
+    if (!(next > pausedAt - CAUGHT_UP_MS)) findings.violations.push(`slots: ${name} stopped`);
+    const accounted = (flows.get(id) ?? []).map(({ scheduledFor }) => Date.parse(scheduledFor));
+    findings.count("runs", accounted.length);
+    for (const skip of skips.get(id) ?? []) {
+      const [first, last] = [Date.parse(skip.firstSlot), Date.parse(skip.lastSlot)];
+      if (skip.count !== (last - first) / everyMs + 1) findings.violations.push(`slots: ${name} miscounts a skip`);
+      for (let slot = first; slot <= last; slot += everyMs) accounted.push(slot);
+      findings.count("recorded skips", skip.count);
+    }
+    const times = grouped(accounted, String);
+    for (let slot = firstSlot; slot < next; slot += everyMs) {
+      const found = times.get(String(slot))?.length ?? 0;
+      if (found !== 1)
+        findings.violations.push(`slots: ${name} has ${found} records for ${new Date(slot).toISOString()}`);
+      times.delete(String(slot));
+    }
+    if (times.size > 0) findings.violations.push(`slots: ${name} has ${times.size} records for no slot`);
+  }
+}
+
+/** When each run's effect took place, by operation id. Zero where the time excuses nothing. */
+function effectsSeen({ targets }: Evidence): Map<string, { at: number }[]> {
+  const { receiver, slack, telegram } = targets;
+  const isResult = ({ text, buttons }: { text: string; buttons: string[] }): boolean =>
+    /^run=/.test(text) && !buttons[0];
+  const runOf = (text: string): string | undefined => /^run=(.*?)=/.exec(text)?.[1];
+  const effects = [
+    ...[...receiver.accepted.values()].map(({ body, at }) => ({ id: JSON.parse(body).operationId as string, at })),
+    ...slack
+      .posts()
+      .filter(isResult)
+      .map(({ text, id }) => ({ id: runOf(text), at: Number(id) * 1000 })),
+    ...telegram
+      .posts()
+      .filter(isResult)
+      .map(({ text }) => ({ id: runOf(text), at: 0 })),
+    ...targets.ledgerLines().map((id) => ({ id, at: 0 })),
+  ];
+  return grouped(effects, ({ id }) => id);
+}
+
+function isInFreezeWindow({ thaws }: Evidence, copies: { at: number }[]): boolean {
+  return (
+    copies.length === 2 && copies.some(({ at }) => thaws.some((thaw) => at >= thaw && at < thaw + FREEZE_WINDOW_MS))
+  );
+}
+
+/** What the records claim of a run's effect. */
+function claimOf(flow: Flow, kind: Kind | undefined): "done" | "not done" | "unknown" | "under way" {
+  if (flow.status === "unknown" || flow.delivery === "unknown") return "unknown";
+  const resting = flow.endedAt !== null || flow.status === "needs_approval";
+  if (!resting || flow.delivery === "pending" || flow.delivery === "sending") return "under way";
+  return (kind === "shell" ? flow.status === "succeeded" : flow.delivery === "delivered") ? "done" : "not done";
+}
+
+/** Every effect happened once or not at all, just as the records say. */
+function checkEffects(evidence: Evidence, findings: Findings): void {
+  const { records, scheduled, targets } = evidence;
+  const kinds = new Map(scheduled.map(({ id, kind }) => [id, kind]));
+  const effects = effectsSeen(evidence);
+  for (const flow of records.flows) {
+    const kind = kinds.get(flow.automationId ?? "");
+    const [copies, claim] = [effects.get(flow.operationId) ?? [], claimOf(flow, kind)];
+    const what = `${kind ?? flow.cause} ${flow.operationId} (${flow.status}, ${flow.delivery}: ${flow.reason ?? flow.deliveryReason})`;
+    effects.delete(flow.operationId);
+    if (copies.length > 1) {
+      if (kind === "slack" && isInFreezeWindow(evidence, copies))
+        findings.count("doubled in chat, in the freeze window");
+      else findings.violations.push(`twice: ${what}`);
+    }
+    if (claim === "under way") findings.owed.push(`unfinished: ${what}`);
+    if (claim === "done" && copies.length === 0 && flow.cause !== "turn") findings.violations.push(`lost: ${what}`);
+    if (claim === "not done" && copies.length > 0) findings.violations.push(`denied: ${what}`);
+    if (claim !== "not done" || !kind) continue;
+    // No fault here is a refusal, so only a newer result, or a command that met the full disk, excuses a run.
+    if (/newer result took its place/.test(flow.deliveryReason ?? ""))
+      findings.count("posts superseded by a newer one");
+    else if (kind === "shell" && flow.status === "failed") findings.count("commands that failed");
+    else findings.violations.push(`dropped: ${what}`);
+  }
+  for (const id of effects.keys()) findings.violations.push(`unrecorded: ${id} had an effect and has no flow`);
+  for (const { key, body } of targets.receiver.repeats) {
+    if (body !== targets.receiver.accepted.get(key)?.body)
+      findings.violations.push(`changed: ${key} was repeated with another body`);
+  }
+  findings.count("webhooks repeated under their key", targets.receiver.repeats.length);
+}
+
+/** Every doubt was put to a person: the admin for the operator's automations, and the asker for a request. */
+async function checkDoubts({ records, targets }: Evidence, findings: Findings): Promise<void> {
+  const asked = targets.slack.workspace.botPosts.map(({ message }) => JSON.stringify(message));
+  const isAsked = (id: string | undefined): boolean =>
+    asked.some((post) => post.includes("Run again") && post.includes(`${id}`));
+  for (const flow of records.flows.filter(({ status, delivery }) => status === "unknown" || delivery === "unknown")) {
+    const checkpoint = records.checkpoints.find(({ flowId, kind }) => flowId === flow.id && kind === "doubt");
+    const reported =
+      flow.status === "unknown"
+        ? isAsked(checkpoint?.code)
+        : isAsked(flow.operationId) || (await records.show(flow)).deliveries.some(({ id }) => isAsked(id));
+    if (reported) findings.count("doubts marked unknown and reported");
+    else findings.owed.push(`unreported: ${flow.name} ${flow.operationId} is unknown`);
+  }
+}
+
+/** No acknowledged message or press was lost or served twice, and nothing was sent without its asker's approval. */
+function checkRequests(evidence: Evidence, findings: Findings): void {
+  const { requests, targets, records } = evidence;
+  const approved = [...targets.receiver.accepted.values()].filter(({ path }) => path === "/approved");
+  const sent = grouped(approved, ({ body }) => JSON.parse(body).text);
+  for (const { text, said, decision } of requests) {
+    const times = sent.get(text)?.length ?? 0;
+    if (times > 0 && decision !== "Approve") findings.violations.push(`unapproved: ${text} was sent (${decision})`);
+    if (times > 1) findings.violations.push(`twice: ${text}`);
+    if (times === 0 && decision === "Approve") findings.owed.push(`lost press: ${text} was approved and not sent`);
+    const checkpoints = records.checkpoints.filter((checkpoint) => checkpoint.text.includes(text));
+    if (checkpoints.length > 1) findings.violations.push(`twice: ${text} was served ${checkpoints.length} times`);
+    if (decision === "Reject" && checkpoints[0]?.state !== "rejected")
+      findings.owed.push(`lost press: ${text} was rejected`);
+    if (!said) continue;
+    findings.count("acknowledged requests");
+    if (decision) findings.count("decisions");
+    const cards = targets.slack.posts(said.place).filter((post) => post.text.includes(text));
+    if (cards.length === 0) findings.owed.push(`lost message: ${text} was acknowledged and has no card`);
+    if (cards.length < 2) continue;
+    if (
+      isInFreezeWindow(
+        evidence,
+        cards.map(({ id }) => ({ at: Number(id) * 1000 })),
+      )
+    )
+      findings.count("doubled in chat, in the freeze window");
+    else findings.violations.push(`twice: the card for ${text}`);
+  }
+}
+
+export async function check(evidence: Evidence): Promise<Findings> {
+  const findings = new Findings();
+  findings.count("doubled in chat, in the freeze window", 0);
+  checkSlots(evidence, findings);
+  checkEffects(evidence, findings);
+  checkRequests(evidence, findings);
+  await checkDoubts(evidence, findings);
+  return findings;
+}

@@ -1,0 +1,190 @@
+import { spawnSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Redis } from "ioredis";
+import pg from "pg";
+import type { Fault } from "../../test/stand-ins/stand-in.ts";
+import type { Installation, Program } from "../rig/installation.ts";
+import type { Cluster, Member } from "./cluster.ts";
+import type { Random } from "./random.ts";
+import type { Targets } from "./targets.ts";
+
+/** Past the longest lease, which is a delivery's 15 s. */
+const FREEZE_MS = 17_000;
+
+export interface World {
+  installation: Installation;
+  cluster: Cluster;
+  targets: Targets;
+  /** When each frozen worker was continued. */
+  thaws: number[];
+}
+
+export interface FaultKind {
+  name: string;
+  /** How many of it are in each shuffled deck. */
+  share: number;
+  /** Faults that need the same thing take turns. */
+  needs?: string;
+  /** Gives null when it cannot strike now, and otherwise resolves once it is over. */
+  strike(random: Random): Promise<unknown> | null;
+}
+
+type Strike = (random: Random, members: Member[], programs: Program[]) => Promise<unknown>;
+
+/** Strikes one of `candidates`, or with `all` every one, and keeps other faults off them meanwhile. */
+function onMembers(candidates: Member[], all: boolean, strike: Strike): FaultKind["strike"] {
+  return (random) => {
+    const free = candidates.filter(({ program, busy }) => program && !busy);
+    if (free.length < (all ? candidates.length : 1)) return null;
+    const members = all ? free : [random.pick(free)];
+    for (const member of members) member.busy = true;
+    const programs = members.flatMap(({ program }) => program ?? []);
+    return strike(random, members, programs).finally(() => {
+      for (const member of members) member.busy = false;
+    });
+  };
+}
+
+/** Every write to a file fails meanwhile. The limit is on our own processes, so the machine's disk is left alone. */
+async function fillDisk(pids: unknown[], ms: number): Promise<void> {
+  const limit = (size: string): number =>
+    pids.filter((pid) => spawnSync("prlimit", [`--pid=${pid}`, `--fsize=${size}:`]).status === 0).length;
+  if (limit("0") === 0) throw new Error("prlimit could not limit any process.");
+  await sleep(ms);
+  limit("unlimited");
+}
+
+async function skew({ installation }: World, programs: Program[], byMs: number, forMs: number): Promise<void> {
+  for (const offset of [byMs, 0]) {
+    for (const { child } of programs) {
+      installation.write(`skew-${child.pid}`, String(offset));
+      child.kill("SIGUSR2");
+    }
+    await sleep(offset === 0 ? 100 : forMs);
+  }
+}
+
+function processFaults(world: World): FaultKind[] {
+  const { members } = world.cluster;
+  const workers = members.filter(({ command }) => command === "worker");
+  const freeze: Strike = async (_random, _members, [program]) => {
+    program?.child.kill("SIGSTOP");
+    await sleep(FREEZE_MS);
+    world.thaws.push(Date.now());
+    program?.child.kill("SIGCONT");
+    await sleep(1000);
+  };
+  const deploy = async (random: Random): Promise<void> => {
+    for (const member of members) {
+      const replace = onMembers([member], true, () => member.replace("SIGTERM"));
+      await replace(random);
+    }
+  };
+  const kill: Strike = async (_random, [member]) => member?.replace("SIGKILL");
+  return [
+    { name: "kill -9", share: 14, strike: onMembers(members, false, kill) },
+    { name: "frozen worker", share: 2, needs: "freeze", strike: onMembers(workers, false, freeze) },
+    { name: "rolling deploy", share: 1, needs: "deploy", strike: deploy },
+  ];
+}
+
+/** On one host, the disk and the clock are those of every process. */
+function oneHostFaults(world: World): FaultKind[] {
+  const { members } = world.cluster;
+  const full: Strike = (random, _members, programs) =>
+    fillDisk(
+      programs.map(({ child }) => child.pid),
+      random.between(500, 2500),
+    );
+  const step: Strike = (random, _members, programs) => skew(world, programs, random.between(-3000, 3000), 1500);
+  return [
+    { name: "full disk", share: 3, strike: onMembers(members, true, full) },
+    { name: "skewed clock", share: 3, strike: onMembers(members, true, step) },
+  ];
+}
+
+/** The processes of the PostgreSQL server that this run started. */
+async function backendsOf(url: string): Promise<number[]> {
+  const client = new pg.Client(url).on("error", () => {});
+  await client.connect();
+  const { rows } = await client.query("select pid from pg_stat_activity").finally(() => client.end());
+  return rows.map(({ pid }) => pid);
+}
+
+function scaledFaults(world: World): FaultKind[] {
+  const { postgres, redis } = world.installation;
+  if (!postgres || !redis) return oneHostFaults(world);
+  const restart = (server: typeof redis, signals: NodeJS.Signals[]) => async (random: Random) => {
+    await server.stop(random.pick(signals));
+    await sleep(random.between(0, 1000));
+    await server.start();
+  };
+  const wipe = async (): Promise<void> => {
+    const client = new Redis(redis.url);
+    await client.flushall().finally(() => client.disconnect());
+  };
+  const full = async (random: Random): Promise<void> => {
+    await fillDisk(await backendsOf(postgres.url), random.between(500, 1500));
+    // It panics when its log cannot be written, and recovers by itself.
+    while (!(await backendsOf(postgres.url).catch(() => null))) await sleep(100);
+  };
+  const drift: Strike = (random, _members, programs) => skew(world, programs, random.between(-600, 600) * 1000, 4000);
+  return [
+    { name: "Redis restarted", share: 3, needs: "redis", strike: restart(redis, ["SIGINT", "SIGKILL"]) },
+    { name: "Redis wiped", share: 4, needs: "redis", strike: wipe },
+    // A fast shutdown, or an immediate one that needs crash recovery.
+    { name: "PostgreSQL restarted", share: 2, needs: "postgres", strike: restart(postgres, ["SIGINT", "SIGQUIT"]) },
+    { name: "full disk", share: 1, needs: "postgres", strike: full },
+    { name: "skewed clock", share: 5, strike: onMembers(world.cluster.members, false, drift) },
+  ];
+}
+
+function targetFaults({ targets }: World): FaultKind[] {
+  const ways: Record<string, (random: Random) => Fault> = {
+    hangs: (random) => ({ kind: "hang", accepted: random.next() < 0.5 }),
+    "answers 429": (random) => ({ kind: "rate-limit", retryAfterSeconds: random.between(1, 2) }),
+    "answers 5xx": (random) => ({ kind: "server-error", accepted: random.next() < 0.5 }),
+    "accepts, then drops": () => ({ kind: "drop" }),
+  };
+  const victims: [name: string, share: number, fail: (fault: Fault, random: Random) => unknown][] = [
+    ["webhook", 8, (fault) => targets.webhookFaults.push(fault)],
+    ["Slack", 6, (fault, random) => targets.slack.failNext(random.pick(["post", "post", "post", "history"]), fault)],
+    ["Telegram", 2, (fault) => targets.telegram.failNext("post", fault)],
+  ];
+  return victims.flatMap(([victim, share, fail]) =>
+    Object.entries(ways).map(([way, make]) => ({
+      name: `${victim} ${way}`,
+      share,
+      strike: async (random: Random) => fail(make(random), random),
+    })),
+  );
+}
+
+/** One of each kind comes first, so that even a short run meets them all. */
+function* deal(kinds: FaultKind[], random: Random): Generator<FaultKind, never> {
+  yield* random.shuffled(kinds);
+  for (;;) yield* random.shuffled(kinds.flatMap((kind) => Array<FaultKind>(kind.share).fill(kind)));
+}
+
+/** Strikes `count` times at an even pace. One that has to wait for its victim stays in hand, and others pass it. */
+export async function strikeAll(world: World, random: Random, count: number, ms: number): Promise<Map<string, number>> {
+  const deck = deal([...processFaults(world), ...scaledFaults(world), ...targetFaults(world)], random);
+  const [struck, taken, underWay] = [new Map<string, number>(), new Set<string>(), [] as Promise<unknown>[]];
+  const hand = new Set<FaultKind>();
+  function tryToStrike(kind: FaultKind): boolean {
+    const strike = kind.needs && taken.has(kind.needs) ? null : kind.strike(random);
+    if (!strike) return false;
+    if (kind.needs) taken.add(kind.needs);
+    const over = strike.finally(() => taken.delete(kind.needs ?? ""));
+    over.catch(() => {});
+    underWay.push(over);
+    struck.set(kind.name, (struck.get(kind.name) ?? 0) + 1);
+    return hand.delete(kind);
+  }
+  for (const started = Date.now(); underWay.length < count; ) {
+    await sleep(started + (underWay.length * ms) / count - Date.now());
+    while (![...hand].some(tryToStrike)) hand.add(deck.next().value);
+  }
+  await Promise.all(underWay);
+  return struck;
+}
