@@ -11,6 +11,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY --from=build /app/examples examples
 COPY --from=build /app/recipes recipes
 COPY --from=build /app/schemas schemas
 RUN ln -s /app/dist/bin.js /usr/local/bin/reprise && install -d -o node -g node -m 700 /data

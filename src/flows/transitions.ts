@@ -118,12 +118,7 @@ export async function wakeFlow(tx: Tx, id: string): Promise<void> {
 /** Ends a flow and its children, whatever they are doing. Null when it had already ended. */
 export async function cancelFlow(tx: Tx, id: string, actor: string, reason: string): Promise<FlowRow | null> {
   const flow = await lockFlow(tx, id);
-  const children = await tx.db
-    .selectFrom("flows")
-    .select("id")
-    .where("parent_id", "=", id)
-    .where("ended_at", "is", null)
-    .execute();
+  const children = await tx.db.selectFrom("flows").select("id").where("parent_id", "=", id).execute();
   for (const child of children) await cancelFlow(tx, child.id, actor, reason);
   if (flow.ended_at !== null) return null;
   const unsent = await tx.db
