@@ -5,7 +5,7 @@ import { payloadOf, payloadText, receiptOf } from "../delivery/payload.ts";
 import type { DraftRow } from "../store/flow-tables.ts";
 import type { CheckpointRow, Db, DeliveryRow } from "../store/tables.ts";
 import { CODE, checkpointWithId } from "./checkpoints.ts";
-import { CARD_ROLE, cardsOf } from "./post-card.ts";
+import { CARD_ROLE, deliveriesOf } from "./post-card.ts";
 
 /**
  * How closely a message is tied to a checkpoint. `pointed`: it names it, replies to its card or is in its thread.
@@ -109,7 +109,7 @@ function positionOf(card: Pick<DeliveryRow, "receipt"> | undefined): number {
 
 /** Whether the message was written before this card could be read, as a doubled "approve" for the one before it is. */
 export async function predatesCard(db: Db, checkpoint: CheckpointRow, message: InboundMessage): Promise<boolean> {
-  const cards = await cardsOf(db, checkpoint);
+  const cards = await deliveriesOf(db, checkpoint, "card");
   if (cards.length > 0 && cards.every((card) => card.first_tried_at === null)) return true;
   const card = cards.find(({ target }) => target === placeKey(message.origin.place));
   const written = Number(message.id ?? undefined);

@@ -11,7 +11,7 @@ import type { Store, Tx } from "../store/store.ts";
 import type { CheckpointRow, FlowRow } from "../store/tables.ts";
 import { questionOf, utcMinute } from "./card.ts";
 import { closeCheckpoint, findCheckpoint } from "./checkpoints.ts";
-import { awaitedPeople, cardsOf, postAbout } from "./post-card.ts";
+import { awaitedPeople, deliveriesOf, postAbout } from "./post-card.ts";
 
 const CHECKPOINTS_A_ROUND = 50;
 
@@ -37,7 +37,7 @@ async function remind(tx: Tx, access: Access, checkpoint: CheckpointRow): Promis
   const { id, expires_at } = checkpoint;
   await tx.updateMany("checkpoints", [{ where: { id }, set: { due_at: expires_at } }]);
   const targets = new Map<string, ChatTarget>();
-  for (const card of await cardsOf(tx.db, checkpoint)) {
+  for (const card of await deliveriesOf(tx.db, checkpoint, "card")) {
     const payload = payloadOf(card);
     if (payload.kind === "post" && card.state !== "failed") targets.set(card.target, payload.to);
   }

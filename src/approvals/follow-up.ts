@@ -9,7 +9,7 @@ import type { Tx } from "../store/store.ts";
 import type { CheckpointRow, DeliveryRow } from "../store/tables.ts";
 import { cardEnding } from "./card.ts";
 import { checkpointWithId } from "./checkpoints.ts";
-import { awaitedPeople, cardEnds, cardsOf, postCard, reportUnseen, updateCards } from "./post-card.ts";
+import { awaitedPeople, cardEnds, deliveriesOf, postCard, reportUnseen, updateCards } from "./post-card.ts";
 
 /** A press proves that a card in doubt arrived, so it can be updated and is not sent again. */
 export async function confirmArrival(
@@ -44,21 +44,13 @@ function resultOf(parts: DeliveryRow[]): Span[] | null {
 }
 
 async function reportDelivery(tx: Tx, checkpoint: CheckpointRow): Promise<void> {
-  const parts = await tx.db
-    .selectFrom("deliveries")
-    .selectAll()
-    .where("flow_id", "=", checkpoint.flow_id)
-    .where("checkpoint_id", "=", checkpoint.id)
-    .where("role", "=", "effect")
-    .orderBy("id")
-    .execute();
-  const result = resultOf(parts);
+  const result = resultOf(await deliveriesOf(tx.db, checkpoint, "effect"));
   if (result) await updateCards(tx, checkpoint, cardEnding(checkpoint, result));
 }
 
 /** A card that its conversation refused goes by DM instead. When that fails too, the owner and `status` are told. */
 async function rerouteCard(tx: Tx, access: Access, checkpoint: CheckpointRow, card: DeliveryRow): Promise<void> {
-  const cards = await cardsOf(tx.db, checkpoint);
+  const cards = await deliveriesOf(tx.db, checkpoint, "card");
   if (cards.some((part) => part.target === card.target && part.id < card.id && part.state === "failed")) return;
   const untried = awaitedPeople(access, checkpoint).filter(
     (person) => !cards.some(({ target }) => target === `dm:${person}`),

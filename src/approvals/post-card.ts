@@ -79,14 +79,14 @@ export function reportUnseen(tx: Tx, access: Access, checkpoint: CheckpointRow, 
   return notify(tx, access, { owner: checkpoint.owner, subject: checkpoint.flow_id, message, place: null });
 }
 
-/** Every part of every copy, oldest first. */
-export function cardsOf(db: Db, checkpoint: CheckpointRow): Promise<DeliveryRow[]> {
+/** Every part of every copy of its card, or of the effect that it approved. Oldest first. */
+export function deliveriesOf(db: Db, checkpoint: CheckpointRow, role: "card" | "effect"): Promise<DeliveryRow[]> {
   return db
     .selectFrom("deliveries")
     .selectAll()
     .where("flow_id", "=", checkpoint.flow_id)
     .where("checkpoint_id", "=", checkpoint.id)
-    .where("role", "=", "card")
+    .where("role", "=", role)
     .orderBy("id")
     .execute();
 }
@@ -94,7 +94,7 @@ export function cardsOf(db: Db, checkpoint: CheckpointRow): Promise<DeliveryRow[
 /** The last part of each copy, which has the buttons. */
 export async function cardEnds(db: Db, checkpoint: CheckpointRow): Promise<{ card: DeliveryRow; message: Message }[]> {
   const hasButtons = Boolean(checkpointCard(checkpoint).buttons?.length);
-  return (await cardsOf(db, checkpoint)).flatMap((card) => {
+  return (await deliveriesOf(db, checkpoint, "card")).flatMap((card) => {
     const payload = payloadOf(card);
     if (payload.kind !== "post") return [];
     const { message } = payload;
