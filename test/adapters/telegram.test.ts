@@ -59,6 +59,16 @@ describe("receiving", () => {
     await expect.poll(() => standIn.api.presses.size).toBe(0);
   });
 
+  test("a reply to a card whose send got no answer is still in its request's conversation", async () => {
+    const { standIn, ana, general, listen, received, trySend } = await start();
+    await listen();
+    const { place } = await standIn.say(ana, "run review", { in: general });
+    standIn.failNext("post", { kind: "drop" });
+    await trySend(place, { ...say("Publish?"), buttons: [{ label: "Yes", action: "y" }] });
+    await standIn.say(ana, "redraft", { in: general, under: standIn.posts()[0] });
+    expect(await received({ kind: "message", text: "redraft" })).toMatchObject({ origin: { place } });
+  });
+
   test("a typed @username is resolved once the bot has seen that person", async () => {
     const { standIn, ana, ben, general, listen, received } = await start();
     await listen();

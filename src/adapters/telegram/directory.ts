@@ -1,4 +1,5 @@
 import { UserError } from "../../core/errors.ts";
+import { sha256 } from "../../core/json.ts";
 import { type PersonId, type Place, personId, placeKey, placeOfKey } from "../../core/places.ts";
 import type { AdapterHost } from "../adapter.ts";
 import { placeOf } from "./places.ts";
@@ -8,6 +9,8 @@ const MAX_WRITES_REMEMBERED = 10_000;
 
 /** "Team Leads 🚀", "#team-leads" and "#team_leads" are one name. */
 const comparable = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+const cardKey = (chat: string, text: string): string => `card:${chat}:${sha256(text.trim()).slice(0, 32)}`;
 
 /** The Bot API cannot list or search chats and people, so the names that go by are remembered. */
 export class Directory {
@@ -64,6 +67,15 @@ export class Directory {
     await this.learnTitle(before, "");
     await this.write(`formerly:${to}`, from);
     await this.write(`became:${from}`, to);
+  }
+
+  /** Noted before a card is sent: if its id is never learnt, a reply to it still quotes its text. */
+  learnCard(chat: string, text: string, request: number): Promise<void> {
+    return this.host.memory.set(cardKey(chat, text), String(request));
+  }
+
+  async requestBehind(chat: string, cardText: string): Promise<number | undefined> {
+    return Number(await this.host.memory.get(cardKey(chat, cardText))) || undefined;
   }
 
   async currentId(chat: string): Promise<string> {

@@ -108,6 +108,7 @@ export class Inbox {
     if (!addressed && !parent) return;
     // A reply to a request carries on that request's conversation.
     const carriesOn = parent && !toBot && addressedTo(me.username, readable(parent)) !== null;
+    const behind = toBot ? await this.directory.requestBehind(String(chat.id), parent?.text ?? "") : undefined;
     const words = request ?? text.trim();
     await this.host.receive({
       kind: "message",
@@ -115,7 +116,7 @@ export class Inbox {
       at: message.date * SECOND,
       id: String(message.message_id),
       person: personId("telegram", String(from.id)),
-      origin: originOf(message, (carriesOn ? parent : message).message_id),
+      origin: originOf(message, behind ?? (carriesOn ? parent : message).message_id),
       text: words,
       mentions: await this.mentionsIn(message, words),
       addressed,

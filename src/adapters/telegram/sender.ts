@@ -42,6 +42,7 @@ export class Sender {
   private async post(place: Place, rendered: Rendered, deadline: AbortSignal): Promise<SendResult> {
     const { chat, topic, replyTo } = spotOf(place);
     const { text, entities, keyboard } = rendered;
+    if (replyTo && keyboard.length > 0) await this.directory.learnCard(chat, text, replyTo).catch(() => {});
     const payload = {
       chat_id: Number(chat) || chat,
       message_thread_id: topic,
