@@ -10,7 +10,7 @@ export const messageId = z
   .string()
   .regex(new RegExp(`^${MESSAGE_ID.source}$`), "must be a Message-ID, such as <1@example.com>");
 
-export const mailMessage = z.object({
+const mailMessage = z.object({
   /** The same whatever the server numbers the message. */
   key: z.string(),
   messageId: messageId.nullable(),
