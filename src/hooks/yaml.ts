@@ -7,7 +7,8 @@ export async function readYaml<T>(file: string, text: string, schema: z.ZodType<
   const { parse } = await import("yaml");
   let data: unknown;
   try {
-    data = parse(text, { logLevel: "error" });
+    // Text copied from a web page has spaces that YAML does not take for spaces.
+    data = parse(text.replaceAll("\u00a0", " "), { logLevel: "error" });
   } catch (error) {
     const cause = messageOf(error).split("\n")[0]?.replace(/:$/, "");
     throw new UserError(`${file} is not valid YAML: ${cause}. Indent with spaces, and quote what starts with * or #.`);
@@ -35,5 +36,8 @@ export const duration = readBy(parseDuration);
 
 /** A list, or one item on its own. */
 export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
-  return z.preprocess((value) => (Array.isArray(value) || value === undefined ? value : [value]), z.array(item));
+  return z.preprocess(
+    (value) => (Array.isArray(value) || value === undefined ? value : [value]),
+    z.array(item, "is missing"),
+  );
 }

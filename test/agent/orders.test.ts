@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { letterTarget } from "../../src/actions/mail/smtp.ts";
+import { ordersCheck } from "../../src/agent/orders/check.ts";
 import { coversUrl } from "../../src/agent/orders/patterns.ts";
 import { readRules } from "../../src/agent/orders/rules.ts";
 import { startBot } from "../support/bot.ts";
@@ -128,6 +130,7 @@ test("with no orders, scheduled runs do not look for any", async () => {
 
 test.each([
   ["targets:\n  - #leads", /targets\[0\].*quote it/],
+  ['approvers:\n  "#a": slack:U1\n  #leads: [slack:U2]', /takes #leads for a comment/],
   ["approvers: [ana]", /"ana" is not a person/],
   ["budgets:\n  run:\n    cost: 1,5", /"1,5" is not an amount/],
   ["budgets:\n  run:\n    time: 5", /not a duration/],
@@ -146,4 +149,23 @@ test.each([
   ["https://example.com", "http://example.com/", false],
 ])("the pattern %s and %s: %s", (pattern, url, covered) => {
   expect(coversUrl(pattern, new URL(url))).toBe(covered);
+});
+
+test("curly quotes and non-breaking spaces give the same rules as plain ones", async () => {
+  expect(await readRules(rules("deny_tools:\u00a0[“files__*”, ‘fetch_url’]"))).toEqual({
+    deny_tools: ["files__*", "fetch_url"],
+  });
+});
+
+test("every recipient of a mail has to be an allowed target", async () => {
+  const { home, bot } = await modelBot(() => "");
+  home.write("AGENTS.md", rules('targets: "*@example.com"'));
+  const run = { flow: { cause: "command", origin: null }, mark() {} };
+  const ruling = (...to: string[]) =>
+    ordersCheck(bot.app)(run, { kind: "external", name: "mail", target: letterTarget(to), payload: {} });
+  expect(await ruling("a@example.com", "b@example.com")).toBeNull();
+  expect(await ruling("a@evil.test", "b@example.com")).toMatchObject({
+    kind: "refuse",
+    reason: expect.stringContaining("a@evil.test"),
+  });
 });

@@ -84,6 +84,16 @@ describe("promotion compiles", () => {
     expect([model.asked.at(-1).tools, site.received]).toEqual([["read_channel"], []]);
   });
 
+  test("a request about today is drafted anew on an unchanged page, and may have nothing to say", async () => {
+    const { ask, advanceTo, model, site } = await agentWorkspace(() => "");
+    model.script = agent(call("fetch_url", { url: site.url }), "You are.");
+    const asked = await ask(`am I on call today, going by ${site.url}?`);
+    await ask("do that every day at 10:00", { under: asked, mention: true });
+    model.script = ({ request }) => (request.includes("Tuesday") ? "You are on call [e1]." : "NO_REPLY");
+    expect((await advanceTo("2027-01-11T09:00:00Z")).answers).toEqual([]);
+    expect((await advanceTo("2027-01-12T09:00:00Z")).text).toContain("You are on call");
+  });
+
   test("turns that made the same calls have one plan, and one that made none has no plan", async () => {
     const { ask, bot, model } = await agentWorkspace(() => "");
     const planOf = async (words: string, ...replies: Answer[]) => {

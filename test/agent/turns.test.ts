@@ -170,11 +170,14 @@ test("a full context is met by compacting, and is said plainly when nothing help
   expect((await ask("explain gamma", { in: "dm" })).text).toMatch(/more than the model can read/);
 });
 
-test("stop aborts the request to the provider, and its late answer is never posted", async () => {
+test("a thread shows progress, and stop aborts the request, whose late answer is never posted", async () => {
   const answer = deferred();
   const { slack, ana, general, model, bot } = await agentWorkspace(() => answer.promise);
   const said = await slack.say(ana, "write me a novel", { in: general });
   await expect.poll(() => model.asked.length).toBe(1);
+  await expect
+    .poll(() => slack.server.calls.find(({ method }) => method === "assistant.threads.setStatus")?.args)
+    .toMatchObject({ thread_ts: said.id, status: "is thinking…" });
   await slack.say(ana, "stop", { in: general, under: said });
   await posted(slack, /Stopped/);
   // Settling waits for the flow's pass, which ends only because its request was aborted.

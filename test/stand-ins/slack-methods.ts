@@ -137,6 +137,7 @@ export function webApiMethods(workspace: Workspace, pageSize: number): Record<st
     },
     "chat.postMessage": (args) => post(args),
     "chat.postEphemeral": (args) => ({ message_ts: post(args, args.user).ts }),
+    "assistant.threads.setStatus": ({ channel_id }) => joined(channel_id) && {},
     "chat.update": (args) => {
       const { id } = joined(args.channel);
       const found = workspace.botPosts.find((p) => p.channel === id && p.message.ts === args.ts && !p.onlyFor);

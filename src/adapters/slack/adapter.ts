@@ -42,6 +42,13 @@ export function createSlackAdapter(settings: SlackSettings, host: AdapterHost): 
 
     send: (outbound, deliveryId) => sender.send(outbound, deliveryId),
     lookUp: (post) => sender.lookUp(post),
+    // Slack has a status only for threads, and clears it when the bot next posts there.
+    async showProgress({ channel, thread }) {
+      if (thread)
+        await api
+          .attempt("assistant.threads.setStatus", { channel_id: channel, thread_ts: thread, status: "is thinking…" })
+          .catch(() => {});
+    },
 
     openDirect: async (person) => slackPlace(await directory.directChannel(userIdOf(person))),
     person: (person) => directory.person(userIdOf(person)),

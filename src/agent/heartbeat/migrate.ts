@@ -17,7 +17,7 @@ import { modelWork } from "../model/work.ts";
 import { HEARTBEAT_FILE, readHeartbeatFile, TASKS_BLOCK } from "./file.ts";
 import { commonDraft, heartbeatPath, zoneFor } from "./manage.ts";
 
-const BULLET = /^[-*+] +(?:\[[ x]\] +)?(\S.*)(?:\n|$)(?![ \t]+\S)/gim;
+const BULLET = /^[-*+][^\S\n]+(?:\[[ x]\] +)?(\S.*)(?:\n|$)(?![ \t]+\S)/gim;
 
 const block = z.object({
   tasks: z

@@ -3,6 +3,7 @@ import { UserError } from "../../core/errors.ts";
 import { hashOf, type Json } from "../../core/json.ts";
 import { note } from "../../core/message.ts";
 import { type Action, defineAction, type StepOutput } from "../../flows/action.ts";
+import { SILENT_TOKEN } from "../../flows/program.ts";
 import type { Services } from "../../flows/services.ts";
 import { memoryKey } from "../../scheduler/definition.ts";
 import { readSavedState, writeSavedState } from "../../store/saved-state.ts";
@@ -29,6 +30,7 @@ function evidenceOf(given: unknown): Evidence[] {
 }
 
 function outputOf({ text, cited, message }: Draft): StepOutput {
+  if (text.startsWith(SILENT_TOKEN)) return { halt: "The model found nothing to say." };
   return { stdout: text, json: { text, cited }, message };
 }
 
@@ -68,7 +70,7 @@ export function draftAction(services: Services): Action {
         const saved = { hash: last.hash, draft } as unknown as Json;
         await run.transact(`${key}/keep`, "keep the draft", (tx) => writeSavedState(tx, stateKey, saved));
       }
-      return outputOf(draft);
+      return request.optional && draft.text.startsWith(SILENT_TOKEN) ? { json: null, stdout: "" } : outputOf(draft);
     },
   });
 }

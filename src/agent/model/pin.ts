@@ -9,6 +9,9 @@ import { modelWork, taskOf } from "./work.ts";
 
 export const TOOL_ACTION = "agent.tool";
 
+const NAMES_A_DAY =
+  /\b(?:today|tonight|tomorrow|yesterday|now|overdue|due|upcoming|expir\w+|(?:this|next|last) (?:\d+ )?(?:day|week|month)s?|aujourd|demain|hier|maintenant|ce soir|(?:cette|la) semaine)\b|[今明昨][天日晚]|[本这下上][周月]|现在/i;
+
 export interface Pinned {
   work: Work;
   /** What each run will do, in plain words. */
@@ -20,9 +23,14 @@ function distinct(calls: TracedCall[]): TracedCall[] {
 }
 
 function planOf({ calls }: Trace): string | null {
-  const fixed = distinct(calls.filter((call) => !call.judged));
-  if (fixed.length === 0) return null;
-  return `agent:${hashOf(fixed.map(({ tool, input }) => canonicalJson([tool, input])).sort()).slice(0, 24)}`;
+  // What a model chose by judgement differs from day to day, so only its tool counts.
+  const parts = new Set(calls.map(({ tool, input, judged }) => canonicalJson([tool, judged ? null : input])));
+  return parts.size === 0 ? null : `agent:${hashOf([...parts].sort()).slice(0, 24)}`;
+}
+
+/** "Who is on call today?" has a new answer each day, though the page with the rota stays the same. */
+function dependsOnTheDay(request: string, reads: TracedCall[]): boolean {
+  return NAMES_A_DAY.test(request) && reads.some(({ tool }) => tool !== "read_channel");
 }
 
 /** The same for any two turns that made the same tool calls. Null for a turn that made none. */
@@ -60,7 +68,7 @@ function pinnedWorkflow(
     with: {
       instruction: send ? "${request}\nWrite only the message itself; it is sent for you." : "${request}",
       evidence: readSteps.map(({ id }) => `$${id}.json`),
-      unchanged: "repeat",
+      unchanged: dependsOnTheDay(request, reads) ? "draft" : "repeat",
       ...model,
     },
   };
@@ -107,8 +115,9 @@ export async function pinWork({ store }: Pick<Services, "store">, flowId: string
     "draft the answer in one model call that has no tools",
     send?.words ?? "post it",
   ];
+  const quiet = dependsOnTheDay(request, reads) ? "" : " When nothing has changed, it makes no model call.";
   return {
     work: { task: taskOf(request), workflow, args: {}, plan: planOf(trace) },
-    explanation: `Each run will ${listed(steps)}. When nothing has changed, it makes no model call.`,
+    explanation: `Each run will ${listed(steps)}.${quiet}`,
   };
 }

@@ -54,9 +54,9 @@ async function subjectOf(
 }
 
 /** The longest pattern is the most particular one. */
-function approversOf(approvers: Record<string, PersonId[]>, subject: Subject): PersonId[] | undefined {
+function approversOf(approvers: Record<string, PersonId[]>, subjects: Subject[]): PersonId[] | undefined {
   const [pattern] = Object.keys(approvers)
-    .filter(subject.coveredBy)
+    .filter((each) => subjects.some(({ coveredBy }) => coveredBy(each)))
     .sort((a, b) => b.length - a.length);
   return pattern === undefined ? undefined : approvers[pattern];
 }
@@ -70,14 +70,20 @@ export function ordersCheck(services: Services): PolicyCheck {
     if (denied) return { kind: "refuse", reason: denied };
     if (!(targets || orders.rules.approvers) || isAnswer(run.flow, proposal)) return null;
 
-    const subject = await subjectOf(services, proposal, [...(targets ?? []), ...Object.keys(approvers)]);
-    if (targets && proposal.kind !== "tool" && !targets.some(subject.coveredBy)) {
+    // A mail's target lists its recipients, and each has to pass.
+    const each =
+      proposal.name === "mail" && proposal.kind === "external"
+        ? proposal.target.replace(/^mail(?:to)?:/, "").split(/,\s*/)
+        : [proposal.target];
+    const patterns = [...(targets ?? []), ...Object.keys(approvers)];
+    const subjects = await Promise.all(each.map((target) => subjectOf(services, { ...proposal, target }, patterns)));
+    const barred = targets && proposal.kind !== "tool" && subjects.find(({ coveredBy }) => !targets.some(coveredBy));
+    if (barred)
       return {
         kind: "refuse",
-        reason: `The standing orders (version ${orders.version}) do not allow sending to ${subject.name}.`,
+        reason: `The standing orders (version ${orders.version}) do not allow sending to ${barred.name}.`,
       };
-    }
-    const required = approversOf(approvers, subject);
+    const required = approversOf(approvers, subjects);
     return required
       ? { kind: "ask", reason: "The standing orders name who must approve this.", approvers: required }
       : null;

@@ -63,5 +63,10 @@ export async function readRules(content: string): Promise<Rules> {
   if (content.length > LONGEST_ORDERS)
     throw new UserError(`${ORDERS_FILE} is over 64,000 characters, and goes into every model call; shorten it.`);
   const { matter } = splitFrontMatter(ORDERS_FILE, content);
-  return matter.trim() === "" ? {} : readYaml(ORDERS_FILE, matter, rules);
+  // Either slip is valid YAML, and would leave a rule that never applies.
+  const straight = matter.replace(/[“”„]/g, '"').replace(/[‘’]/g, "'");
+  const [, channel] = /^[ \t]+(#[^\s#:]+):\s*[-[\s"']*(?:slack|discord|telegram):/im.exec(straight) ?? [];
+  if (channel)
+    throw new UserError(`${ORDERS_FILE}: YAML takes ${channel} for a comment; write "${channel}" in quotes.`);
+  return matter.trim() === "" ? {} : readYaml(ORDERS_FILE, straight, rules);
 }
