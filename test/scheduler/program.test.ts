@@ -1,0 +1,154 @@
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { iso } from "../../src/core/clock.ts";
+import { freshHome, profiles } from "../support/profiles.ts";
+import { reprise, repriseJson, startProgram } from "../support/program.ts";
+import { startReceiver } from "../support/receiver.ts";
+import { startRedis } from "../support/servers.ts";
+import { operatorOf, slackFor } from "./rig.ts";
+
+const UNTIL_GO = "until [ -e go ]; do sleep 0.1; done";
+
+/** An ended process that nobody has reaped yet counts as dead. */
+function isRunning(pid: number) {
+  try {
+    return process.kill(pid, 0) && !(existsSync("/proc") && / Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8")));
+  } catch {
+    return false;
+  }
+}
+
+/** Waits for `more` further results of an every-second automation, and checks that no slot was lost or repeated. */
+async function expectUnbroken(hook, more: number) {
+  const slots = () => hook.received.map(({ body }) => Date.parse(JSON.parse(body).scheduledFor)).sort();
+  const wanted = slots().length + more;
+  await expect
+    .poll(
+      () =>
+        slots().length >= wanted &&
+        slots()
+          .map((slot, index, all) => slot - all[0] - index * 1000)
+          .every((gap) => gap === 0),
+    )
+    .toBe(true);
+}
+
+describe.each(profiles)("the built program on %s", (profile) => {
+  test("S01: two kills after a finished run repeat nothing", async () => {
+    const chat = await slackFor();
+    const home = await freshHome(profile, chat.env);
+    const s = await operatorOf(home);
+    const first = await startProgram(home);
+    const anchor = Date.now() - 86_398_000;
+    const schedule = { kind: "every", everyMs: 86_400_000, anchor: iso(anchor), tz: "UTC" };
+    await s.add({ name: "daily", schedule, command: `${home.tally()}; echo digest`, to: chat.to });
+    await expect.poll(async () => (await s.runs("daily"))[0]?.delivery).toBe("delivered");
+    await first.kill();
+    await (await startProgram(home)).kill();
+    await startProgram(home);
+    await s.add({ name: "later", at: "1s", say: "x" });
+    await expect.poll(() => s.listed()).toEqual(["daily"]);
+
+    expect([home.tallied(), chat.texts().length]).toEqual([1, 1]);
+    expect((await s.view("daily")).nextRunAt).toBe(iso(anchor + 2 * 86_400_000));
+  });
+
+  test("S02 and S08: two processes share each slot once, and go on when one stops", async () => {
+    const home = await freshHome(profile);
+    const [s, hook] = [await operatorOf(home), await startReceiver()];
+    const first = await startProgram(home);
+    await s.add({ name: "tick", every: "1s", say: "x", overlap: "queue", catchUp: 100, to: hook.url });
+    await startProgram(home);
+    await s.add({ name: "once", at: "1s", command: `${home.tally()}; ${UNTIL_GO}` });
+    await expect.poll(() => home.tallied()).toBe(1);
+    await expectUnbroken(hook, 2);
+    home.write("go", "");
+    await first.stop();
+    await expectUnbroken(hook, 3);
+    await expect.poll(() => s.runs("once")).toMatchObject([{ status: "succeeded" }]);
+    expect(home.tallied()).toBe(1);
+  });
+
+  test("S06: a run killed mid-step is in the history and its owner is asked; no watched command lives on", async () => {
+    const chat = await slackFor();
+    const home = await freshHome(profile, chat.env);
+    const s = await operatorOf(home);
+    const first = await startProgram(home);
+    const schedule = { kind: "every", everyMs: 604_800_000, anchor: iso(Date.now() - 604_798_000), tz: "UTC" };
+    await s.add({ name: "weekly", schedule, command: `${home.tally()}; sleep 600` });
+    await s.add({ name: "build", onExit: `echo $$ > pid; ${home.tally("watch")}; sleep 600`, say: "x" });
+    await expect.poll(() => [home.tallied(), home.tallied("watch")]).toEqual([1, 1]);
+    await first.kill();
+    await expect.poll(() => isRunning(Number(readFileSync(join(home.path, "pid"), "utf8")))).toBe(false);
+    await startProgram(home);
+
+    await expect.poll(() => chat.dms(chat.root).join("\n")).toMatch(/interrupted/);
+    await expect.poll(() => chat.dms(chat.root).join("\n")).toMatch(/build did not fire/);
+    expect(await s.runs("weekly")).toMatchObject([{ status: "unknown" }]);
+    expect(await s.why("weekly", "unknown")).toMatch(/Run again or Skip/);
+    expect([home.tallied(), home.tallied("watch")]).toEqual([1, 1]);
+  });
+
+  test.skipIf(!process.env.REPRISE_TEST_REDIS)(
+    "S07: slots go on while Redis is down, and after it is back",
+    async () => {
+      const redis = await startRedis();
+      onTestFinished(redis.remove);
+      const home = await freshHome(profile, { REDIS_URL: redis.url });
+      const [s, hook] = [await operatorOf(home), await startReceiver()];
+      await startProgram(home);
+      await s.add({ name: "tick", cron: "* * * * * *", say: "x", overlap: "queue", to: hook.url });
+      await expectUnbroken(hook, 1);
+      await redis.stop();
+      await expectUnbroken(hook, 2);
+      await redis.start();
+      await expectUnbroken(hook, 2);
+    },
+  );
+});
+
+test("the commands keep their contract with no gateway, and a backup restores", async () => {
+  const [home, hook] = [await freshHome(), await startReceiver()];
+  const added = await reprise(home, [
+    "cron",
+    "add",
+    "--name",
+    "Hi",
+    "--every",
+    "10m",
+    "--say",
+    "hello",
+    "--to",
+    hook.url,
+    "--json",
+  ]);
+  const automation = JSON.parse(added.stdout);
+  expect(added.stderr).toMatch(/No gateway is running/);
+  expect(automation).toMatchObject({ name: "Hi", enabled: true, version: 1, nextRunAt: expect.stringMatching(/Z$/) });
+
+  expect((await reprise(home, ["automations", "run", "hi"])).stdout).toMatch(/^hello\n.*delivered/);
+  expect(await repriseJson(home, "automations", "runs", automation.id)).toMatchObject([
+    {
+      operationId: hook.received[0].headers["idempotency-key"],
+      status: "succeeded",
+      outcome: "success",
+      delivery: "delivered",
+    },
+  ]);
+  expect(await reprise(home, ["automations", "add", "--name", "hi", "--at", "1h", "--say", "x"])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^There is already an automation/),
+  });
+  await repriseJson(home, "pause");
+  expect((await repriseJson(home, "status")).scheduling.state).toBe("paused");
+
+  const restored = await freshHome();
+  copyFileSync((await repriseJson(home, "backup")).file, join(restored.path, "reprise.db"));
+  expect(await repriseJson(restored, "automations", "list")).toMatchObject([
+    { id: automation.id, nextRunAt: automation.nextRunAt },
+  ]);
+  const broken = await reprise(home, ["doctor"], { env: { REPRISE_HISTORY_DAYS: "soon" } });
+  expect(broken).toMatchObject({ code: 1, stdout: expect.stringMatching(/problem settings: .*\n +Fix: /) });
+});
