@@ -1,4 +1,5 @@
 import { DAY, MINUTE, SECOND } from "../core/clock.ts";
+import { isPlatform } from "../core/places.ts";
 import { redact } from "../core/secrets.ts";
 import type { LookUp, Receipt, SendResult } from "../core/sending.ts";
 import type { DeliveryRow } from "../store/tables.ts";
@@ -13,6 +14,11 @@ function backOff(tries: number): number {
 }
 
 export function delivered(delivery: DeliveryRow, receipt: Receipt, now: number): DeliveryRow {
+  // A chat transport checks its own receipts, since only it knows which channel a DM is.
+  if (!isPlatform(delivery.transport) && receipt.target !== delivery.target) {
+    const reason = `The receipt names ${receipt.target}, not ${delivery.target}.`;
+    return { ...delivery, state: "failed", blame: "target", doubted: 1, reason, due_at: null, settled_at: now };
+  }
   // An update's receipt names the message of the post that it replaced, which keeps the key.
   const posted = receipt.message && payloadOf(delivery).kind === "post" ? receipt.message : null;
   return {

@@ -43,23 +43,30 @@ export async function recordSkips(tx: Tx, all: SkipsOf[]): Promise<void> {
 }
 
 export interface SkipView {
+  automationId: string;
   reason: SkipReason;
   firstSlot: string;
   lastSlot: string;
   count: number;
 }
 
-/** Newest first. */
-export async function listSkips(db: Db, automationId: string, limit: number, before?: number): Promise<SkipView[]> {
+/** Newest first. With no automation, those of all. */
+export async function listSkips(
+  db: Db,
+  automationId: string | null,
+  limit: number,
+  before?: number,
+): Promise<SkipView[]> {
   const rows = await db
     .selectFrom("skips")
     .selectAll()
-    .where("automation_id", "=", automationId)
+    .$if(automationId !== null, (query) => query.where("automation_id", "=", automationId))
     .$if(before !== undefined, (query) => query.where("first_slot", "<=", before ?? 0))
     .orderBy("last_slot", "desc")
     .limit(limit)
     .execute();
-  return rows.map(({ reason, first_slot, last_slot, count }) => ({
+  return rows.map(({ automation_id, reason, first_slot, last_slot, count }) => ({
+    automationId: automation_id,
     reason: reason as SkipReason,
     firstSlot: iso(first_slot),
     lastSlot: iso(last_slot),

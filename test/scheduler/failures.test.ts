@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { doctor } from "../../src/app/doctor.ts";
 import { status } from "../../src/app/status.ts";
-import { HOUR, iso, MINUTE, SECOND } from "../../src/core/clock.ts";
+import { HOUR, MINUTE, SECOND } from "../../src/core/clock.ts";
 import { resendResult } from "../../src/scheduler/history.ts";
 import { profiles } from "../support/profiles.ts";
 import { startReceiver } from "../support/receiver.ts";
@@ -98,9 +98,9 @@ describe.each(profiles)("failures on %s", (profile) => {
 
   test("S16: after 15 hours without chat, one post arrives, marked late, and the rest are shown as unsent", async () => {
     const s = await slackScheduler(profile);
-    await s.add({ name: "status", every: "5m", say: "all well", to: s.to });
+    await s.add({ name: "status", every: "30m", say: "all well", to: s.to });
     await s.slack.down();
-    for (let slot = 0; slot < 180; slot++) await s.tickTo(iso(s.clock.now() + 5 * MINUTE), { andRun: true });
+    await s.advance(30 * MINUTE, 30);
     await s.slack.up();
     await s.restartAt(s.clock.now() + 3 * MINUTE);
     await s.advance(MINUTE);
@@ -108,7 +108,7 @@ describe.each(profiles)("failures on %s", (profile) => {
     expect(s.texts()).toEqual([expect.stringMatching(/all well[\s\S]*Delivered late/)]);
     const runs = await s.runs("status");
     expect(runs.at(-1).delivery).toBe("delivered");
-    expect(runs).toHaveLength(180);
+    expect(runs).toHaveLength(30);
     for (const run of runs.slice(0, -1)) expect(run.deliveryReason).toMatch(/^Left unsent/);
     expect((await s.view("status")).failures).toBe(0);
   });

@@ -63,15 +63,12 @@ export async function scheduler(profile: Profile, env: Record<string, string> = 
     async advance(ms: number, times = 1) {
       for (let done = 0; done < times; done++) await bot.advance(ms);
     },
-    /** Moves the clock and runs the scheduler, without waiting for deliveries or, unless `andRun`, for runs. */
-    async tickTo(time: string, { andRun = false } = {}) {
+    /** Moves the clock and runs the scheduler, without waiting for the runs that it starts. */
+    async tickTo(time: string) {
       clock.set(time);
-      for (const name of andRun ? ["slots", "flows"] : ["slots"]) {
-        const sweep = bot.runtime.sweeps.find(({ duty }) => duty.name === name);
-        sweep.wake();
-        await sweep.rested();
-        await sweep.duty.idle?.();
-      }
+      const slots = bot.runtime.sweeps.find(({ duty }) => duty.name === "slots");
+      slots.wake();
+      await slots.rested();
     },
     async restartAt(time: string | number, more: Record<string, string> = {}) {
       await bot.stop();

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import { describeUsage, usageOfAutomation } from "../../agent/model/usage.ts";
 import { authoringFor } from "../../app/authoring.ts";
 import type { App } from "../../app/create-app.ts";
-import { iso } from "../../core/clock.ts";
+import { DAY, iso } from "../../core/clock.ts";
 import { OPERATOR } from "../../core/places.ts";
+import type { Workflow } from "../../flows/workflow/form.ts";
 import { disableAutomation, removeAutomation, rollBackAutomation, upcomingRuns } from "../../scheduler/automations.ts";
-import { definitionOf } from "../../scheduler/definition.ts";
+import { type Definition, definitionOf } from "../../scheduler/definition.ts";
 import { findAutomation, listAutomations } from "../../scheduler/find.ts";
 import { secretsOf } from "../../scheduler/secrets.ts";
 import { currentOutage, OUTAGE_FIXES, OUTAGE_STATES } from "../../scheduler/uptime.ts";
@@ -18,6 +20,7 @@ import { registerMoving } from "./automations-moving.ts";
 import { registerRuns, runHere, runLines } from "./automations-runs.ts";
 
 const SHOWN_RUNS = 3;
+const USAGE_DAYS = 30;
 const ADD_EXAMPLES = `
 Examples:
   reprise automations add --name standup --when "every weekday at 9am" --say "Stand-up!" --to slack:C123
@@ -81,14 +84,25 @@ function onOne<Flags>(
   return (name, flags) => withApp(async (app) => action(app, await findAutomation(app.store.db, name), flags));
 }
 
-const showOne = onOne<{ workflow?: boolean }>(async (app, automation, flags) => {
-  const definition = definitionOf(automation);
-  const workflow = await workflowOf(app.store.db, definition);
-  if (!flags.workflow || flags.json) return show(app, flags, automation, { workflow, args: definition.args });
+/** With its arguments as the defaults, so that the file does the same when it is run. */
+async function workflowFile({ name, args }: Definition, workflow: Workflow): Promise<string> {
   const { printWorkflow } = await import("../../flows/workflow/read-file.ts");
-  const given = Object.entries(definition.args).map(([name, value]) => [name, { default: value }]);
-  const args = { ...workflow.args, ...Object.fromEntries(given) };
-  printLines(printWorkflow({ name: definition.name, ...workflow, args }).trimEnd());
+  const given = Object.entries(args).map(([arg, value]) => [arg, { default: value }]);
+  return printWorkflow({ name, ...workflow, args: { ...workflow.args, ...Object.fromEntries(given) } }).trimEnd();
+}
+
+const showOne = onOne<{ workflow?: boolean }>(async (app, automation, flags) => {
+  const { db, clock } = app.store;
+  const definition = definitionOf(automation);
+  const workflow = await workflowOf(db, definition);
+  if (flags.workflow && !flags.json) return printLines(await workflowFile(definition, workflow));
+  const usage = await usageOfAutomation(db, automation.id, clock.now() - USAGE_DAYS * DAY);
+  // Nobody typed the steps of a pinned request, so they are shown unasked.
+  const pinned = workflow.steps.some((step) => step.uses === "agent.tool");
+  show(app, flags, automation, { workflow, args: definition.args, usage }, [
+    ...(usage.calls > 0 ? [`  Model   ${describeUsage(usage)} in the last ${USAGE_DAYS} days`] : []),
+    ...(pinned ? ["", await workflowFile(definition, workflow)] : []),
+  ]);
 });
 
 const history = onOne(async ({ store }, { id }, flags) => {

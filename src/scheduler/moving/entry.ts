@@ -13,7 +13,7 @@ export const entrySchema = automationInput.extend({
     .regex(new RegExp(`^(operator$|(${PLATFORMS.join("|")}):.)`), "must be operator, or a person such as slack:U123")
     .optional(),
   ownerName: z.string().optional(),
-  origin: z.object({ place, top: place, direct: z.boolean() }).optional(),
+  origin: z.object({ place, top: place, direct: z.boolean(), private: z.boolean().optional() }).optional(),
   trusted: z.boolean().optional(),
   lang: z.enum(["en", "fr", "zh"]).optional(),
   /** What it needs that Reprise does not have. It is imported disabled, with this as the reason. */

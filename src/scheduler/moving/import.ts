@@ -6,6 +6,7 @@ import { foldName } from "../../core/text.ts";
 import { saveWorkflow } from "../../flows/flows.ts";
 import type { Workflow } from "../../flows/workflow/form.ts";
 import { audit } from "../../store/audit.ts";
+import { writeSetting } from "../../store/settings.ts";
 import type { Store, Tx } from "../../store/store.ts";
 import type { AutomationRow, AutomationVersionRow, Db } from "../../store/tables.ts";
 import { storedTarget } from "../authoring.ts";
@@ -86,6 +87,8 @@ async function stage(tx: Tx, chunk: Prepared[]): Promise<string[]> {
 
 /** A name that was taken meanwhile stays staged, until retention clears it. The scheduler adds any stagger itself. */
 async function switchOn(tx: Tx, ids: string[]): Promise<number> {
+  // The lock on this row makes two imports take turns.
+  await writeSetting(tx, "import/last", String(tx.now));
   const { numAffectedRows } = await sql`
     update automations set ended_at = null, ended_as = null, next_run_at = next_slot
     where id in (${sql.join(ids)}) and not exists (
