@@ -1,4 +1,5 @@
 import { type Block, type Button, FORM_ACTION, type Message, named, note, type Span, text } from "../core/message.ts";
+import { type PersonId, placeOfKey, platformOf, topLevel } from "../core/places.ts";
 import type { ApprovalQuestion, InputQuestion, Question } from "../core/question.ts";
 import { shorten } from "../core/text.ts";
 import type { CheckpointRow } from "../store/tables.ts";
@@ -9,8 +10,8 @@ export const CHECKPOINT_ACTION = "cp";
 const MOST_CHOICE_BUTTONS = 10;
 const LONGEST_LABEL = 70;
 
-/** A question as it is stored, with the name of the automation or workflow that asks it. */
-export type AskedQuestion = Question & { askedBy?: string };
+/** A question as it is stored, with the name of the automation or workflow that asks it, and its zone. */
+export type AskedQuestion = Question & { askedBy?: string; tz?: string };
 
 export function questionOf(checkpoint: Pick<CheckpointRow, "question">): AskedQuestion {
   return JSON.parse(checkpoint.question) as AskedQuestion;
@@ -64,17 +65,38 @@ function quietly(block: Block): Block {
   return { ...block, spans };
 }
 
-export function utcMinute(instant: number): string {
-  return `${new Date(instant).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+/** When it expires, in the flow's zone. Null when it never does. */
+export function deadlineOf(checkpoint: CheckpointRow): string | null {
+  if (checkpoint.expires_at === null) return null;
+  const { tz: timeZone = "UTC" } = questionOf(checkpoint);
+  const format = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium", timeStyle: "short" });
+  return `${format.format(checkpoint.expires_at)} (${timeZone})`;
+}
+
+/** A target that is known only by its id, as a mention that the owner's platform turns into a name. */
+function targetSpans(target: string, owner: PersonId): Span[] {
+  if (target.startsWith("dm:")) return [named(target.slice("dm:".length)), " by DM"];
+  if (!target.startsWith(`${platformOf(owner)}:`)) return [target];
+  const place = placeOfKey(target);
+  return [...(place.thread === undefined ? [] : ["the thread in "]), { channel: topLevel(place) }];
+}
+
+function promptSpans(question: Question, owner: PersonId): Span[] {
+  const target = question.kind === "approval" ? question.effect?.targetName : undefined;
+  if (!target) return [question.prompt];
+  return question.prompt
+    .split(target)
+    .flatMap((part, index) => (index === 0 ? [part] : [...targetSpans(target, owner), part]));
 }
 
 export function checkpointCard(checkpoint: CheckpointRow): Message {
   const question = questionOf(checkpoint);
-  const { code, expires_at } = checkpoint;
-  const facts = [question.askedBy, `id ${code}`, expires_at !== null && `open until ${utcMinute(expires_at)}`];
+  const { code, owner } = checkpoint;
+  const deadline = deadlineOf(checkpoint);
+  const facts = [question.askedBy, `id ${code}`, deadline && `open until ${deadline}`];
   return {
     blocks: [
-      text(question.prompt),
+      text(...promptSpans(question, owner)),
       ...(question.shown?.blocks ?? []).map(quietly),
       ...(question.kind === "input" ? [text(allowedAnswers(question.schema))] : []),
       note(facts.filter(Boolean).join(" · ")),

@@ -49,7 +49,7 @@ export async function openCheckpoint(
   question: Question,
 ): Promise<void> {
   const facts = factsOf(flow);
-  const stored = redact(JSON.stringify({ ...question, askedBy: await nameOf(tx.db, flow) }));
+  const stored = redact(JSON.stringify({ ...question, askedBy: await nameOf(tx.db, flow), tz: facts.tz }));
   const place = askingPlace(facts, { question: stored });
   const checkpoint: CheckpointRow = {
     id: newId("c"),

@@ -9,7 +9,7 @@ import type { Duty } from "../queue/sweep.ts";
 import { SYSTEM } from "../store/audit.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { CheckpointRow, FlowRow } from "../store/tables.ts";
-import { questionOf, utcMinute } from "./card.ts";
+import { deadlineOf, questionOf } from "./card.ts";
 import { closeCheckpoint, findCheckpoint } from "./checkpoints.ts";
 import { awaitedPeople, deliveriesOf, postAbout } from "./post-card.ts";
 
@@ -41,7 +41,7 @@ async function remind(tx: Tx, access: Access, checkpoint: CheckpointRow): Promis
     const payload = payloadOf(card);
     if (payload.kind === "post" && card.state !== "failed") targets.set(card.target, payload.to);
   }
-  const until = expires_at === null ? "" : ` It is open until ${utcMinute(expires_at)}.`;
+  const until = expires_at === null ? "" : ` It is open until ${deadlineOf(checkpoint)}.`;
   const reminder = say(`${subjectOf(checkpoint)} is still waiting for an answer.${until}`);
   for (const to of targets.values()) {
     const here = awaitedPeople(access, checkpoint).filter(

@@ -3,7 +3,7 @@ import type { Access } from "../core/access.ts";
 import { type Message, note, plainText, type Span, say } from "../core/message.ts";
 import { type ChatTarget, OPERATOR, type PersonId, type Place, platformOf } from "../core/places.ts";
 import { addressedTo, notify } from "../delivery/notices.ts";
-import { post, replaceMessage } from "../delivery/outbox.ts";
+import { post, replaceMessage, reply } from "../delivery/outbox.ts";
 import { payloadOf } from "../delivery/payload.ts";
 import type { FlowFacts } from "../flows/run.ts";
 import type { Tx } from "../store/store.ts";
@@ -63,6 +63,9 @@ export async function postFirstCards(
     // Nobody is watching when a scheduled run asks.
     const called = !flow.origin?.direct && (forOthers || flow.cause === "slot");
     await postCard(tx, checkpoint, { kind: "chat", place }, called ? people.filter(present) : []);
+  }
+  if (!place && flow.origin && flow.cause !== "slot" && absent.length > 0) {
+    await reply(tx, flow.origin.place, say("That draws on a private conversation, so I have asked about it by DM."));
   }
   for (const person of absent) await postCard(tx, checkpoint, { kind: "dm", person });
   const reachesSomeone = people.length > 0 || (place && (!flow.origin?.direct || flow.owner === OPERATOR));

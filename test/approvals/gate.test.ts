@@ -110,6 +110,8 @@ test("a private source is shown only to its reader before it goes to a wider aud
   const showing = () => chat.posts().filter(({ text }) => text.includes("Initech"));
 
   expect(showing()).toMatchObject([{ place: chat.directPlace(ana) }]);
+  expect(showing()[0].text).toMatch(/^Post this to the thread in #general\?/);
+  expect(chat.posts(asked.place)).toMatchObject([{ text: expect.stringMatching(/asked about it by DM/) }]);
   await press(showing()[0], "Approve");
   expect(showing().at(-1).place).toEqual(asked.place);
 });
@@ -125,6 +127,12 @@ test("a workflow run from chat answers in its thread at once, and asks before it
   expect(card.buttons).toEqual(["Approve", "Edit", "Reject"]);
   expect((await press(card, "Approve")).last.text).toBe(`went to slack:${leads.place.channel}`);
   expect(posted(leads)).toEqual(["hello"]);
+});
+
+test("a card names the person whom a DM is for, without pinging them", async () => {
+  const { run, ben } = await room();
+  const { card } = await run([{ id: "tell", uses: "send", with: { to: `dm:${ben.id}`, text: "hello" } }]);
+  expect(card).toMatchObject({ text: expect.stringMatching(/^Post this to @ben by DM\?/), pinged: [] });
 });
 
 describe("policy checks", () => {
