@@ -1,4 +1,6 @@
 import { expect, onTestFinished } from "vitest";
+import { createApp } from "../../src/app/create-app.ts";
+import { readConfig } from "../../src/core/config.ts";
 import { instantOf, localParts } from "../../src/scheduler/time/zones.ts";
 import type { StandIn } from "../stand-ins/stand-in.ts";
 import { matching, posted } from "../support/conversation.ts";
@@ -36,6 +38,16 @@ steps:
     stdin: "Redrafted: $review.response.feedback"
 `;
 
+async function receiptsStored(env: Record<string, string>) {
+  const app = await createApp(readConfig(env));
+  const sending = () => app.store.db.selectFrom("deliveries").select("id").where("state", "=", "sending").execute();
+  try {
+    await expect.poll(sending).toEqual([]);
+  } finally {
+    await app.close();
+  }
+}
+
 /** The main job, through the built program and a platform's real SDK, with a `kill -9` wherever it waits. */
 export async function mainStory(chat: StandIn, profile: Profile) {
   onTestFinished(() => chat.close());
@@ -50,6 +62,8 @@ export async function mainStory(chat: StandIn, profile: Profile) {
     await chat.connected();
   };
   const crash = async () => {
+    // Telegram has no look-up, so a kill between a card and its receipt rightly sends a second copy.
+    if (chat.platform === "telegram") await receiptsStored(home.env);
     await gateway.kill();
     gateway = await startProgram(home);
     await connect();
