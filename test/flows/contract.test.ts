@@ -55,6 +55,7 @@ describe.each(profiles)("contracts on %s", (profile) => {
       status: "failed",
       reason: expect.stringMatching(/names tickets:SALES, not tickets:OPS/),
     });
+    expect(await store.db.selectFrom("deliveries").select("state").execute()).toEqual([{ state: "failed" }]);
   });
 });
 

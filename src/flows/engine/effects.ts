@@ -4,7 +4,7 @@ import { UserError } from "../../core/errors.ts";
 import { targetKey } from "../../core/places.ts";
 import type { Receipt } from "../../core/sending.ts";
 import { deliveryRow, type Purpose, postRows } from "../../delivery/outbox.ts";
-import { payloadOf, receiptOf } from "../../delivery/payload.ts";
+import { receiptOf } from "../../delivery/payload.ts";
 import type { Tx } from "../../store/store.ts";
 import type { DeliveryRow } from "../../store/tables.ts";
 import type { FlowFacts, Run } from "../run.ts";
@@ -56,22 +56,11 @@ export function effectRows(now: number, flow: FlowFacts, key: string, effect: Ef
   return [deliveryRow(now, route, { kind: "webhook", url, key: idempotencyKey, body, trusted }, purpose)];
 }
 
-/** A chat transport checks its own receipts, since only it knows which channel a DM is. */
-function isAstray(delivery: DeliveryRow): boolean {
-  return (
-    delivery.state === "delivered" &&
-    payloadOf(delivery).kind !== "post" &&
-    receiptOf(delivery)?.target !== delivery.target
-  );
-}
-
 /** The first part's receipt once every part has arrived, and undefined until then. */
 export async function confirmation(tx: Tx, ids: string[]): Promise<Receipt | null | undefined> {
   const parts = await tx.db.selectFrom("deliveries").selectAll().where("id", "in", ids).orderBy("id").execute();
   const refused = parts.find((part) => part.state === "failed");
   if (refused) throw new UserError(`The delivery to ${refused.target} failed. ${refused.reason}`);
-  const astray = parts.find(isAstray);
-  if (astray) throw new UserError(`The receipt names ${receiptOf(astray)?.target}, not ${astray.target}.`);
   return parts[0] && parts.every((part) => part.state === "delivered") ? receiptOf(parts[0]) : undefined;
 }
 
