@@ -103,7 +103,9 @@ function checkEffects(evidence: Evidence, findings: Findings): void {
   const { records, scheduled, targets } = evidence;
   const kinds = new Map(scheduled.map(({ id, kind }) => [id, kind]));
   const effects = effectsSeen(evidence);
-  for (const flow of records.flows) {
+  // A turn waits for the run that it started, which is checked in its own right.
+  const awaiting = new Set(records.flows.flatMap(({ parentId, endedAt }) => (endedAt ? [] : [parentId])));
+  for (const flow of records.flows.filter(({ id, status }) => !(status === "waiting" && awaiting.has(id)))) {
     const kind = kinds.get(flow.automationId ?? "");
     const [copies, claim] = [effects.get(flow.operationId) ?? [], claimOf(flow, kind)];
     const what = `${kind ?? flow.cause} ${flow.operationId} (${flow.status}, ${flow.delivery}: ${flow.reason ?? flow.deliveryReason})`;

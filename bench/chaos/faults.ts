@@ -29,29 +29,26 @@ export interface FaultKind {
   strike(random: Random): Promise<unknown> | null;
 }
 
-type Strike = (random: Random, members: Member[], programs: Program[]) => Promise<unknown>;
-
-/** Strikes one of `candidates`, or with `all` every one, and keeps other faults off them meanwhile. */
-function onMembers(candidates: Member[], all: boolean, strike: Strike): FaultKind["strike"] {
+/** Strikes one of `candidates` that is ready, and keeps other such faults off it meanwhile. */
+function onOne(
+  candidates: Member[],
+  strike: (member: Member, program: Program, random: Random) => Promise<unknown>,
+): FaultKind["strike"] {
   return (random) => {
-    const free = candidates.filter(({ program, busy }) => program && !busy);
-    if (free.length < (all ? candidates.length : 1)) return null;
-    const members = all ? free : [random.pick(free)];
-    for (const member of members) member.busy = true;
-    const programs = members.flatMap(({ program }) => program ?? []);
-    return strike(random, members, programs).finally(() => {
-      for (const member of members) member.busy = false;
-    });
+    const member: Member | undefined = random.pick(candidates.filter(({ program, busy }) => program && !busy));
+    if (!member?.program) return null;
+    member.busy = true;
+    return strike(member, member.program, random).finally(() => (member.busy = false));
   };
 }
 
 /** Every write to a file fails meanwhile. The limit is on our own processes, so the machine's disk is left alone. */
-async function fillDisk(pids: unknown[], ms: number): Promise<void> {
-  const limit = (size: string): number =>
-    pids.filter((pid) => spawnSync("prlimit", [`--pid=${pid}`, `--fsize=${size}:`]).status === 0).length;
-  if (limit("0") === 0) throw new Error("prlimit could not limit any process.");
+async function fillDisk(pids: () => Promise<unknown[]>, ms: number): Promise<void> {
+  const limit = async (size: string): Promise<number> =>
+    (await pids()).filter((pid) => spawnSync("prlimit", [`--pid=${pid}`, `--fsize=${size}:`]).status === 0).length;
+  if ((await limit("0")) === 0) throw new Error("prlimit could not limit any process.");
   await sleep(ms);
-  limit("unlimited");
+  await limit("unlimited");
 }
 
 async function skew({ installation }: World, programs: Program[], byMs: number, forMs: number): Promise<void> {
@@ -67,39 +64,32 @@ async function skew({ installation }: World, programs: Program[], byMs: number, 
 function processFaults(world: World): FaultKind[] {
   const { members } = world.cluster;
   const workers = members.filter(({ command }) => command === "worker");
-  const freeze: Strike = async (_random, _members, [program]) => {
-    program?.child.kill("SIGSTOP");
+  const freeze = onOne(workers, async (_member, { child }) => {
+    child.kill("SIGSTOP");
     await sleep(FREEZE_MS);
     world.thaws.push(Date.now());
-    program?.child.kill("SIGCONT");
+    child.kill("SIGCONT");
     await sleep(1000);
-  };
+  });
   const deploy = async (random: Random): Promise<void> => {
-    for (const member of members) {
-      const replace = onMembers([member], true, () => member.replace("SIGTERM"));
-      await replace(random);
-    }
+    for (const member of members) await onOne([member], () => member.replace("SIGTERM"))(random);
   };
-  const kill: Strike = async (_random, [member]) => member?.replace("SIGKILL");
   return [
-    { name: "kill -9", share: 14, strike: onMembers(members, false, kill) },
-    { name: "frozen worker", share: 2, needs: "freeze", strike: onMembers(workers, false, freeze) },
+    { name: "kill -9", share: 14, strike: onOne(members, (member) => member.replace("SIGKILL")) },
+    { name: "frozen worker", share: 2, needs: "freeze", strike: freeze },
     { name: "rolling deploy", share: 1, needs: "deploy", strike: deploy },
   ];
 }
 
 /** On one host, the disk and the clock are those of every process. */
 function oneHostFaults(world: World): FaultKind[] {
-  const { members } = world.cluster;
-  const full: Strike = (random, _members, programs) =>
-    fillDisk(
-      programs.map(({ child }) => child.pid),
-      random.between(500, 2500),
-    );
-  const step: Strike = (random, _members, programs) => skew(world, programs, random.between(-3000, 3000), 1500);
+  const running = (): Program[] => world.cluster.members.flatMap(({ program }) => program ?? []);
+  const pids = async (): Promise<unknown[]> => running().map(({ child }) => child.pid);
+  const full = (random: Random) => (running()[0] ? fillDisk(pids, random.between(500, 2500)) : null);
+  const step = (random: Random) => (running()[0] ? skew(world, running(), random.between(-3000, 3000), 1500) : null);
   return [
-    { name: "full disk", share: 3, strike: onMembers(members, true, full) },
-    { name: "skewed clock", share: 3, strike: onMembers(members, true, step) },
+    { name: "full disk", share: 3, needs: "disk", strike: full },
+    { name: "skewed clock", share: 3, needs: "clock", strike: step },
   ];
 }
 
@@ -123,19 +113,25 @@ function scaledFaults(world: World): FaultKind[] {
     const client = new Redis(redis.url);
     await client.flushall().finally(() => client.disconnect());
   };
-  const full = async (random: Random): Promise<void> => {
-    await fillDisk(await backendsOf(postgres.url), random.between(500, 1500));
-    // It panics when its log cannot be written, and recovers by itself.
-    while (!(await backendsOf(postgres.url).catch(() => null))) await sleep(100);
+  // It panics when its log cannot be written, and recovers by itself with new processes.
+  const backends = async (): Promise<number[]> => {
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(100)) {
+      const pids = await backendsOf(postgres.url).catch(() => null);
+      if (pids) return pids;
+    }
+    throw new Error("PostgreSQL did not recover.");
   };
-  const drift: Strike = (random, _members, programs) => skew(world, programs, random.between(-600, 600) * 1000, 4000);
+  const full = (random: Random): Promise<void> => fillDisk(backends, random.between(500, 1500));
+  const drift = onOne(world.cluster.members, (_member, program, random) =>
+    skew(world, [program], random.between(-600, 600) * 1000, 4000),
+  );
   return [
     { name: "Redis restarted", share: 3, needs: "redis", strike: restart(redis, ["SIGINT", "SIGKILL"]) },
     { name: "Redis wiped", share: 4, needs: "redis", strike: wipe },
     // A fast shutdown, or an immediate one that needs crash recovery.
     { name: "PostgreSQL restarted", share: 2, needs: "postgres", strike: restart(postgres, ["SIGINT", "SIGQUIT"]) },
     { name: "full disk", share: 1, needs: "postgres", strike: full },
-    { name: "skewed clock", share: 5, strike: onMembers(world.cluster.members, false, drift) },
+    { name: "skewed clock", share: 5, strike: drift },
   ];
 }
 

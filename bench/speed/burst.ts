@@ -6,7 +6,7 @@ const STATEMENTS = "reprise_store_statements_total";
 
 /** Imports one-off automations that are all due at one instant, which it gives. */
 export async function loadBurst(installation: Installation, receiver: Receiver, count: number): Promise<number> {
-  const due = Math.ceil((Date.now() + 4000 + count * 0.4) / 1000) * 1000;
+  const due = Math.ceil((Date.now() + 5000 + count * 0.6) / 1000) * 1000;
   const each = { at: new Date(due).toISOString(), say: "hello", to: receiver.url };
   await installation.import(Array.from({ length: count }, (_, index) => ({ name: `a${index}`, ...each })));
   if (Date.now() > due - 500) throw new Error("The import ran into the due time. Is something else using the machine?");
