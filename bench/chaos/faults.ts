@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import pg from "pg";
 import type { Fault } from "../../test/stand-ins/stand-in.ts";
 import type { Installation, Program } from "../rig/installation.ts";
 import type { Cluster, Member } from "./cluster.ts";
@@ -42,13 +41,17 @@ function onOne(
   };
 }
 
-/** Every write to a file fails meanwhile. The limit is on our own processes, so the machine's disk is left alone. */
-async function fillDisk(pids: () => Promise<unknown[]>, ms: number): Promise<void> {
-  const limit = async (size: string): Promise<number> =>
-    (await pids()).filter((pid) => spawnSync("prlimit", [`--pid=${pid}`, `--fsize=${size}:`]).status === 0).length;
-  if ((await limit("0")) === 0) throw new Error("prlimit could not limit any process.");
+function running({ cluster }: World): Program[] {
+  return cluster.members.flatMap(({ program }) => program ?? []);
+}
+
+/** Every write to a file fails meanwhile. The limit is on Reprise's processes, so the machine's disk is left alone. */
+async function fillDisk(world: World, ms: number): Promise<void> {
+  const limit = (size: string): boolean[] =>
+    running(world).map(({ child }) => spawnSync("prlimit", [`--pid=${child.pid}`, `--fsize=${size}:`]).status === 0);
+  if (!limit("0").includes(true)) throw new Error("prlimit could not limit any process.");
   await sleep(ms);
-  await limit("unlimited");
+  limit("unlimited");
 }
 
 async function skew({ installation }: World, programs: Program[], byMs: number, forMs: number): Promise<void> {
@@ -74,36 +77,22 @@ function processFaults(world: World): FaultKind[] {
   const deploy = async (random: Random): Promise<void> => {
     for (const member of members) await onOne([member], () => member.replace("SIGTERM"))(random);
   };
+  const full = (random: Random) => (running(world)[0] ? fillDisk(world, random.between(500, 2500)) : null);
   return [
+    { name: "full disk", share: 3, needs: "disk", strike: full },
     { name: "kill -9", share: 14, strike: onOne(members, (member) => member.replace("SIGKILL")) },
     { name: "frozen worker", share: 2, needs: "freeze", strike: freeze },
     { name: "rolling deploy", share: 1, needs: "deploy", strike: deploy },
   ];
 }
 
-/** On one host, the disk and the clock are those of every process. */
-function oneHostFaults(world: World): FaultKind[] {
-  const running = (): Program[] => world.cluster.members.flatMap(({ program }) => program ?? []);
-  const pids = async (): Promise<unknown[]> => running().map(({ child }) => child.pid);
-  const full = (random: Random) => (running()[0] ? fillDisk(pids, random.between(500, 2500)) : null);
-  const step = (random: Random) => (running()[0] ? skew(world, running(), random.between(-3000, 3000), 1500) : null);
-  return [
-    { name: "full disk", share: 3, needs: "disk", strike: full },
-    { name: "skewed clock", share: 3, needs: "clock", strike: step },
-  ];
-}
-
-/** The processes of the PostgreSQL server that this run started. */
-async function backendsOf(url: string): Promise<number[]> {
-  const client = new pg.Client(url).on("error", () => {});
-  await client.connect();
-  const { rows } = await client.query("select pid from pg_stat_activity").finally(() => client.end());
-  return rows.map(({ pid }) => pid);
-}
-
-function scaledFaults(world: World): FaultKind[] {
+function serverFaults(world: World): FaultKind[] {
   const { postgres, redis } = world.installation;
-  if (!postgres || !redis) return oneHostFaults(world);
+  if (!postgres || !redis) {
+    // With SQLite there is one host, and its clock is that of every process.
+    const step = (random: Random) => skew(world, running(world), random.between(-3000, 3000), 1500);
+    return [{ name: "skewed clock", share: 3, needs: "clock", strike: step }];
+  }
   const restart = (server: typeof redis, signals: NodeJS.Signals[]) => async (random: Random) => {
     await server.stop(random.pick(signals));
     await sleep(random.between(0, 1000));
@@ -113,15 +102,6 @@ function scaledFaults(world: World): FaultKind[] {
     const client = new Redis(redis.url);
     await client.flushall().finally(() => client.disconnect());
   };
-  // It panics when its log cannot be written, and recovers by itself with new processes.
-  const backends = async (): Promise<number[]> => {
-    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(100)) {
-      const pids = await backendsOf(postgres.url).catch(() => null);
-      if (pids) return pids;
-    }
-    throw new Error("PostgreSQL did not recover.");
-  };
-  const full = (random: Random): Promise<void> => fillDisk(backends, random.between(500, 1500));
   const drift = onOne(world.cluster.members, (_member, program, random) =>
     skew(world, [program], random.between(-600, 600) * 1000, 4000),
   );
@@ -130,7 +110,6 @@ function scaledFaults(world: World): FaultKind[] {
     { name: "Redis wiped", share: 4, needs: "redis", strike: wipe },
     // A fast shutdown, or an immediate one that needs crash recovery.
     { name: "PostgreSQL restarted", share: 2, needs: "postgres", strike: restart(postgres, ["SIGINT", "SIGQUIT"]) },
-    { name: "full disk", share: 1, needs: "postgres", strike: full },
     { name: "skewed clock", share: 5, strike: drift },
   ];
 }
@@ -164,7 +143,7 @@ function* deal(kinds: FaultKind[], random: Random): Generator<FaultKind, never> 
 
 /** Strikes `count` times at an even pace. One that has to wait for its victim stays in hand, and others pass it. */
 export async function strikeAll(world: World, random: Random, count: number, ms: number): Promise<Map<string, number>> {
-  const deck = deal([...processFaults(world), ...scaledFaults(world), ...targetFaults(world)], random);
+  const deck = deal([...processFaults(world), ...serverFaults(world), ...targetFaults(world)], random);
   const [struck, taken, underWay] = [new Map<string, number>(), new Set<string>(), [] as Promise<unknown>[]];
   const hand = new Set<FaultKind>();
   function tryToStrike(kind: FaultKind): boolean {
