@@ -5,6 +5,7 @@ import type { Duty } from "../queue/sweep.ts";
 import { batched } from "../store/batch.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { DeliveryRow } from "../store/tables.ts";
+import { outlastingTrouble } from "../store/trouble.ts";
 import { Bucket } from "./bucket.ts";
 import { type Claimed, claimDeliveries, owedBuckets, recordDeliveries, sendDeadline } from "./claims.ts";
 import { afterLookUp, afterSend } from "./next-state.ts";
@@ -77,7 +78,7 @@ export class Sender implements Duty {
       const { state, reason } = next;
       if (state === "delivered") this.log.debug(names, "a delivery arrived");
       else if (reason !== null) this.log.warn({ ...names, state, reason }, "a delivery has not arrived");
-      await this.record(next);
+      await outlastingTrouble(() => this.record(next));
     } catch (error) {
       // Its lease runs out, and whoever takes it next looks it up.
       this.log.error({ ...names, error: messageOf(error) }, "a delivery's result was not recorded");

@@ -1,13 +1,10 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { LEASE_MS } from "../../store/leases.ts";
 import type { Store, Tx } from "../../store/store.ts";
 import type { DeliveryRow, FlowRow } from "../../store/tables.ts";
-import { isStoreTrouble } from "../../store/trouble.ts";
+import { isStoreTrouble, outlastingTrouble } from "../../store/trouble.ts";
 import { Interruption } from "../run.ts";
 import { applyTransition, type FlowChange, type Transition } from "../transitions.ts";
 import type { Journal } from "./journal.ts";
-
-const STORE_RETRY_MS = 250;
 
 /** The flow was cancelled, or another worker has it. Nothing more may be written. */
 export class LeaseLost extends Interruption {
@@ -85,15 +82,9 @@ export class Lease {
   }
 
   /** A step's result is worth waiting out a short outage for: without it the step would end `unknown`. */
-  private async persisting<T>(write: () => Promise<T>): Promise<T> {
-    for (let tries = LEASE_MS / STORE_RETRY_MS; ; tries--) {
-      try {
-        return await write();
-      } catch (error) {
-        if (!isStoreTrouble(error)) throw error;
-        if (tries === 0) throw new LeaseLost("The store is unavailable.", { cause: error });
-        await delay(STORE_RETRY_MS);
-      }
-    }
+  private persisting<T>(write: () => Promise<T>): Promise<T> {
+    return outlastingTrouble(write).catch((error: unknown) => {
+      throw isStoreTrouble(error) ? new LeaseLost("The store is unavailable.", { cause: error }) : error;
+    });
   }
 }
