@@ -54,12 +54,18 @@ async function routes(app: App, credentials: Credentials, isReady: () => boolean
   return http;
 }
 
+/** The adaptor's own stand-in for a `Request` cannot be copied, which the body limit does to a chunked one. */
+function standardRequest({ url, method, headers, body, signal }: Request): Request {
+  return new Request(url, { method, headers, body, signal, duplex: "half" } as RequestInit);
+}
+
 /** The one HTTP server. */
 export async function startHttp(app: App, isReady: () => boolean): Promise<HttpServer> {
   const { host, port } = app.config;
   const credentials = await Credentials.open(app);
+  const http = await routes(app, credentials, isReady);
   const server = createAdaptorServer({
-    fetch: (await routes(app, credentials, isReady)).fetch,
+    fetch: (request, env) => http.fetch(standardRequest(request), env),
     overrideGlobalObjects: false,
   }) as Server;
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve)).catch(
