@@ -17,7 +17,6 @@ if (!executablePath) {
 }
 
 export const browserTest = test.skipIf(!executablePath);
-export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
 
 let launched: Promise<Browser> | undefined;
 afterAll(async () => (await launched)?.close());

@@ -27,12 +27,13 @@ function decisionOf(question: Question, { decision: kind, values = {} }: z.infer
   return kind === "edited" || kind === "input" ? decisionOfForm(question, values) : { kind };
 }
 
-/** Asking for a reason lets the index of troubled deliveries serve. */
+/** Those that no look-up could settle. Asking for a reason lets the index of troubled deliveries serve. */
 function unknownDeliveries(db: Db): SelectQueryBuilder<Tables, "deliveries", object> {
   return db
     .selectFrom("deliveries")
     .where("reason", "is not", null)
     .where("state", "=", "unknown")
+    .where("settled_at", "is not", null)
     .where("role", "=", "effect");
 }
 

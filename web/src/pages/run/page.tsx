@@ -121,7 +121,8 @@ function RunView({ detail }: { detail: Detail }): ReactNode {
           )}
           {deliveries.map(
             (delivery) =>
-              delivery.state === "unknown" && <UnknownDelivery key={delivery.id} held={held} delivery={delivery} />,
+              delivery.state === "unknown" &&
+              delivery.settledAt && <UnknownDelivery key={delivery.id} held={held} delivery={delivery} />,
           )}
           <Section title="Steps">
             <Steps run={run} steps={steps} />
