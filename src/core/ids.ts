@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { type Clock, systemClock } from "./clock.ts";
 
 // No i, l, o or u: ids get read aloud and retyped.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -10,10 +11,16 @@ function encode(value: number, length: number): string {
 }
 
 let lastTick = 0;
+let idClock = systemClock;
+
+/** Lanes are ordered by id, so processes on hosts whose clocks differ must all make ids by the store's. */
+export function makeIdsBy(clock: Clock): void {
+  idClock = clock;
+}
 
 /** 20 characters for a one-letter prefix. Ids from one process sort in the order they were made. */
 export function newId(prefix: string): string {
-  lastTick = Math.max(lastTick + 1, Date.now() * 1024);
+  lastTick = Math.max(lastTick + 1, idClock.now() * 1024);
   return `${prefix}_${encode(lastTick, 11)}${shortCode(7)}`;
 }
 

@@ -1,6 +1,7 @@
 import { CompiledQuery, Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import { messageOf, UserError } from "../core/errors.ts";
+import { makeIdsBy } from "../core/ids.ts";
 import type { Log } from "../core/log.ts";
 import type { Backend } from "./backend.ts";
 import type { Db, Tables } from "./tables.ts";
@@ -29,6 +30,9 @@ function createPool(url: string, log: Log): pg.Pool {
     connectionString: url,
     max: 10,
     connectionTimeoutMillis: 5000,
+    // A server that vanished without closing its connections would otherwise be waited on for ever.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     // A frozen process must not keep rows locked past its lease.
     idle_in_transaction_session_timeout: 10_000,
     types: {
@@ -77,11 +81,13 @@ export async function openPostgres(url: string, log: Log): Promise<Backend> {
     throw new UserError(`Cannot reach PostgreSQL (${cause}); check DATABASE_URL, or unset it to use SQLite.`);
   }
   const syncing = setInterval(() => syncClock().catch(() => {}), CLOCK_SYNC_MS).unref();
+  const clock = { now: () => Math.floor(performance.now() + offset) };
+  makeIdsBy(clock);
 
   return {
     dialect: "postgres",
     db,
-    clock: { now: () => Math.floor(performance.now() + offset) },
+    clock,
     async transaction(work) {
       for (let tries = 1; ; tries++) {
         try {
