@@ -11,7 +11,7 @@ import { type Definition, definitionOf, IMPORTER, memoryKey, zoneOf } from "./de
 import { type RunView, runViews } from "./history.ts";
 import { listSkips, type SkipView } from "./skips.ts";
 import { currentOutage, describeOutage, OUTAGE_FIXES, OUTAGE_STATES, outageAt, zonedTime } from "./uptime.ts";
-import { type AutomationView, automationView, describeTrigger, isSpent } from "./views.ts";
+import { type AutomationView, automationView, isSpent } from "./views.ts";
 
 const RECENT_SKIPS = 3;
 const RECENT_RUNS = 20;
@@ -194,9 +194,10 @@ function nextReason({ automation, definition, now, time }: Subject): Reason[] {
   }
   if (isSpent(automation))
     return [{ cause: "ended", text: "It has no slot left, and stays listed until it delivers." }];
-  return automation.enabled
-    ? [{ cause: "next", text: sentence(`It runs ${describeTrigger(definition.trigger)}`) }]
-    : [];
+  // Not the command itself: a whole channel may be reading this.
+  const text =
+    definition.trigger.kind === "webhook" ? "It runs on its next webhook." : "It waits on its watched command.";
+  return automation.enabled ? [{ cause: "next", text }] : [];
 }
 
 /** The latest run, any that hold up later slots, and the latest that went wrong if the very latest has not ended. */

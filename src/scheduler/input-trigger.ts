@@ -62,10 +62,21 @@ async function newSchedule(input: AutomationInput, tz: string, now: number): Pro
   return reading.schedule;
 }
 
-function staggerFor(input: AutomationInput, schedule: Schedule, kept: number | undefined): number | undefined {
+function defaultStagger(schedule: Schedule): number | undefined {
+  return firesAtTopOfEveryHour(schedule) ? DEFAULT_STAGGER_MS : undefined;
+}
+
+function staggerFor(
+  input: AutomationInput,
+  schedule: Schedule,
+  before?: Trigger & { kind: "schedule" },
+): number | undefined {
   if (oneOf(input, ["exact", "stagger"]) === "exact") return undefined;
   if (input.stagger === undefined) {
-    return input.cron !== undefined && firesAtTopOfEveryHour(schedule) ? (kept ?? DEFAULT_STAGGER_MS) : kept;
+    // What was chosen outlives a new schedule. What was only the default does not.
+    const chosen = before && before.staggerMs !== defaultStagger(before.schedule);
+    if (chosen || oneOf(input, TRIGGER_KEYS) === undefined) return before?.staggerMs;
+    return input.cron === undefined ? undefined : defaultStagger(schedule);
   }
   const staggerMs = parseDuration(input.stagger);
   if (staggerMs > DAY) throw new UserError("--stagger is at most one day.");
@@ -75,8 +86,7 @@ function staggerFor(input: AutomationInput, schedule: Schedule, kept: number | u
 async function scheduleTrigger(input: AutomationInput, { now, current }: Setting): Promise<Trigger> {
   const tz = zoneFor(input, current);
   const before = current?.kind === "schedule" ? current : undefined;
-  const given = await newSchedule(input, tz, now);
-  let schedule = given ?? (before && { ...before.schedule, tz });
+  let schedule = (await newSchedule(input, tz, now)) ?? (before && { ...before.schedule, tz });
   if (!schedule) {
     throw new UserError("Say when it runs, with --when, --at, --every, --cron, --on-exit, --stream or --on-webhook.");
   }
@@ -84,7 +94,7 @@ async function scheduleTrigger(input: AutomationInput, { now, current }: Setting
     if (schedule.kind === "at") throw new UserError("--until needs a schedule that repeats.");
     schedule = { ...schedule, end: iso(parseInstant(input.until, { now, tz }).at) };
   }
-  const staggerMs = staggerFor(input, schedule, given ? undefined : before?.staggerMs);
+  const staggerMs = staggerFor(input, schedule, before);
   return { kind: "schedule", schedule, ...(staggerMs ? { staggerMs } : {}) };
 }
 

@@ -1,6 +1,7 @@
 import { HOUR } from "../core/clock.ts";
-import { note, quote, text } from "../core/message.ts";
-import { plural } from "../core/text.ts";
+import { messageOf } from "../core/errors.ts";
+import { note, quote, say, text } from "../core/message.ts";
+import { plural, sentence } from "../core/text.ts";
 import type { Services } from "../flows/services.ts";
 import { SYSTEM } from "../store/audit.ts";
 import { readSetting, writeSetting } from "../store/settings.ts";
@@ -62,5 +63,21 @@ export async function endUnused(tx: Tx, automations: AutomationRow[]): Promise<v
   await finishAutomations(
     tx,
     automations.filter((automation) => !oneOffs.includes(automation)),
+  );
+}
+
+export async function stopUnreadable(
+  tx: Tx,
+  services: Services,
+  automation: AutomationRow,
+  error: unknown,
+): Promise<void> {
+  const reason = `Its schedule could not be worked out. ${sentence(messageOf(error))}`;
+  await disableAutomation(tx, automation.id, SYSTEM, reason);
+  await tellOwner(
+    tx,
+    services,
+    automation,
+    say({ bold: automation.name }, ` is disabled. ${reason} Give it a new one.`),
   );
 }

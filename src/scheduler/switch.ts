@@ -1,4 +1,5 @@
 import type { Config } from "../core/config.ts";
+import { UserError } from "../core/errors.ts";
 import type { PersonId } from "../core/places.ts";
 import { audit } from "../store/audit.ts";
 import { readSetting, writeSetting } from "../store/settings.ts";
@@ -18,7 +19,9 @@ export interface SchedulerSwitch {
 
 /** `REPRISE_SCHEDULER=off` keeps one process from starting any slot, as a staging copy of a real store needs. */
 export function schedulesHere({ env }: Config): boolean {
-  return !/^(off|false|no|0)$/i.test(env.REPRISE_SCHEDULER?.trim() ?? "");
+  const value = env.REPRISE_SCHEDULER?.trim() || "on";
+  if (!/^(on|true|1|off|false|0)$/i.test(value)) throw new UserError("REPRISE_SCHEDULER must be on or off.");
+  return /^(on|true|1)$/i.test(value);
 }
 
 export async function readSwitch(db: Db): Promise<SchedulerSwitch> {

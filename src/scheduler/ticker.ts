@@ -6,7 +6,7 @@ import type { Duty } from "../queue/sweep.ts";
 import type { Change, Tx } from "../store/store.ts";
 import type { AutomationRow } from "../store/tables.ts";
 import { type Definition, definitionOf, policyOf, scheduleOf, staggerOffset } from "./definition.ts";
-import { endUnused, tellMissed } from "./missed.ts";
+import { endUnused, stopUnreadable, tellMissed } from "./missed.ts";
 import { judgeOverlap, type OpenRun, openRuns, replaceRuns, SECOND_LOOK_MS } from "./overlap.ts";
 import { slotFlow } from "./runs.ts";
 import { recordSkips, type SkipsOf } from "./skips.ts";
@@ -106,7 +106,12 @@ export class Ticker implements Duty {
     const batch = new Batch();
     const started = performance.now();
     for (const automation of due) {
-      this.decide(batch, automation, open.get(automation.id) ?? [], { now: tx.now, since });
+      try {
+        this.decide(batch, automation, open.get(automation.id) ?? [], { now: tx.now, since });
+      } catch (error) {
+        // One schedule that this process cannot read, such as a zone that it lacks, must not stop all the others.
+        await stopUnreadable(tx, this.services, automation, error);
+      }
       if (batch.flows.length >= FLOWS_PER_TICK || performance.now() - started > LONGEST_TICK_MS) break;
     }
     await this.commit(tx, batch, since);

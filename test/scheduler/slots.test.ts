@@ -112,6 +112,21 @@ describe.each(profiles)("slots on %s", (profile) => {
     await s.advance(1);
     expect(await s.runs(last)).toMatchObject([{ scheduledFor: "2027-01-11T09:00:00.000Z", late: false }]);
     expect(await offsetOf(last)).toBe(HOUR + latest);
+
+    await s.edit("exact", { cron: "0 */2 * * *" });
+    await s.edit("a", { cron: "0 18 * * *" });
+    for (const name of ["exact", "a"]) expect((await s.view(name)).trigger).not.toHaveProperty("staggerMs");
+  });
+
+  test("a schedule that cannot be read is disabled and told, and the others go on", async () => {
+    const s = await scheduler(profile);
+    const { id, definition } = await s.add({ name: "lost", cron: "0 9 * * *", tz: "Europe/London", say: "x" });
+    await s.add({ name: "sound", cron: "0 9 * * *", say: "x" });
+    const set = { definition: definition.replace("Europe/London", "Europe/Atlantis") };
+    await s.store.write((tx) => tx.updateMany("automations", [{ where: { id }, set }]));
+    await s.advanceTo("2027-01-11T09:00:00Z");
+    expect(await s.runs("sound")).toHaveLength(1);
+    expect(await s.notices()).toEqual([expect.stringMatching(/^lost is disabled.*Atlantis/)]);
   });
 
   test("S18: each slot after an edit runs the new version once; a manual run and a rollback keep the schedule", async () => {
