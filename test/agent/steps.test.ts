@@ -73,6 +73,15 @@ test("a draft is made on less evidence when the model's context is full, and say
   expect((await run(draft({ evidence: many }))).output[0].text).toMatch(/Drafted from the last \d+ of 500 items/);
 });
 
+test("a channel digest carries a draft, and goes out without one that cites what was never said", async () => {
+  const { ask, slack, ben, incidents, clock, model } = await agentWorkspace(() => "The database recovered [e1].");
+  await slack.seed(incidents, [{ from: ben, text: "db is back", at: clock.now() - 1000 }]);
+  expect((await ask("summarize #incidents")).text).toContain("The database recovered");
+  model.script = () => "The CEO resigned [e2].";
+  const { text } = await ask("summarize #incidents");
+  expect([text.includes("db is back"), text.includes("CEO")]).toEqual([true, false]);
+});
+
 test("Lobster's llm.invoke stage takes the pipeline's items as data", async () => {
   const { model, run } = await modelBot(() => '{"level": "low"}');
   const pipeline = `llm.invoke --prompt 'Rate it' --output-schema '${JSON.stringify(schema)}' --max-validation-retries 0`;

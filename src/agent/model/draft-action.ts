@@ -70,7 +70,7 @@ export function draftAction(services: Services): Action {
         const saved = { hash: last.hash, draft } as unknown as Json;
         await run.transact(`${key}/keep`, "keep the draft", (tx) => writeSavedState(tx, stateKey, saved));
       }
-      return request.optional && draft.text.startsWith(SILENT_TOKEN) ? { json: null, stdout: "" } : outputOf(draft);
+      return outputOf(draft);
     },
   });
 }

@@ -119,5 +119,6 @@ export async function draftOnEvidence(
     }
   }
   if (!request.optional) return draft();
-  return request.model || defaultModel(services.config.env) ? orWithout(run, key, draft) : null;
+  const drafted = request.model || defaultModel(services.config.env) ? await orWithout(run, key, draft) : null;
+  return drafted?.text.startsWith(SILENT_TOKEN) ? null : drafted;
 }

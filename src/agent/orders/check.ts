@@ -25,6 +25,11 @@ function isAnswer({ origin, owner }: FlowFacts, { kind, target }: Proposal): boo
   return origin !== null && sameChannel(placeOfKey(target), origin.place);
 }
 
+/** A mail's target lists its recipients, and each has to pass. */
+function targetsOf({ target }: Proposal): string[] {
+  return target.startsWith("mailto:") ? target.slice("mailto:".length).split(",") : [target];
+}
+
 interface Subject {
   name: string;
   coveredBy(pattern: string): boolean;
@@ -70,13 +75,10 @@ export function ordersCheck(services: Services): PolicyCheck {
     if (denied) return { kind: "refuse", reason: denied };
     if (!(targets || orders.rules.approvers) || isAnswer(run.flow, proposal)) return null;
 
-    // A mail's target lists its recipients, and each has to pass.
-    const each =
-      proposal.name === "mail" && proposal.kind === "external"
-        ? proposal.target.replace(/^mail(?:to)?:/, "").split(/,\s*/)
-        : [proposal.target];
     const patterns = [...(targets ?? []), ...Object.keys(approvers)];
-    const subjects = await Promise.all(each.map((target) => subjectOf(services, { ...proposal, target }, patterns)));
+    const subjects = await Promise.all(
+      targetsOf(proposal).map((target) => subjectOf(services, { ...proposal, target }, patterns)),
+    );
     const barred = targets && proposal.kind !== "tool" && subjects.find(({ coveredBy }) => !targets.some(coveredBy));
     if (barred)
       return {
