@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { SECOND } from "../core/clock.ts";
+import { MINUTE, SECOND } from "../core/clock.ts";
 import { messageOf } from "../core/errors.ts";
 import type { HookEvent, HookEventName } from "../core/lifecycle.ts";
 import type { Log } from "../core/log.ts";
@@ -18,6 +18,8 @@ const CLOSING_GRACE_MS = 5 * SECOND;
 interface Loaded {
   stamp: string | null;
   hook: Hook;
+  /** When to load it again though its file is the same. What broke it may have been something that it imports. */
+  retryAt: number;
   /** The last of the events that it has been given, which it hears one at a time. */
   tail: Promise<void>;
   backlog: number;
@@ -117,8 +119,8 @@ export class Hooks {
     const stamps = new Map(
       present.filter((name) => HOOK_FILE.test(name)).map((name) => [name, fileStamp(join(folder, name))]),
     );
-    for (const [name, { stamp, hook, tail }] of this.loaded) {
-      if (stamps.get(name) === stamp) continue;
+    for (const [name, { stamp, hook, tail, retryAt }] of this.loaded) {
+      if (stamps.get(name) === stamp && performance.now() < retryAt) continue;
       this.loaded.delete(name);
       void tail.then(hook.close);
     }
@@ -131,7 +133,8 @@ export class Hooks {
   private async load(path: string, stamp: string | null): Promise<void> {
     const hook = await (await import("./load.ts")).loadHook(path, this.home);
     if (hook.problem) this.log.warn({ hook: hook.name, error: hook.problem }, "a hook could not be loaded");
+    const retryAt = hook.problem ? performance.now() + MINUTE : Number.POSITIVE_INFINITY;
     if (this.closed) hook.close();
-    else this.loaded.set(hook.name, { stamp, hook, tail: Promise.resolve(), backlog: 0 });
+    else this.loaded.set(hook.name, { stamp, hook, retryAt, tail: Promise.resolve(), backlog: 0 });
   }
 }

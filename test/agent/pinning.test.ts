@@ -138,12 +138,12 @@ test.each([
 test("an automation runs isolated unless it names its owner's main session", async () => {
   const { home, bot, model, run } = await modelBot(() => "Noted.");
   await run(modelWork("my favourite colour is teal", { session: "main" }).workflow);
+  // The commands do the runs themselves, on the real clock.
+  await bot.stop();
   const add = ["automations", "add", "--on-webhook", "--to", "none", "--message", "which colour do I like?"];
   await repriseJson(home, ...add, "--name", "alone");
   await repriseJson(home, ...add, "--name", "main", "--session", "main", "--model", "claude-haiku-4-5");
   for (const name of ["alone", "main"]) await repriseJson(home, "automations", "run", name);
-  await expect.poll(() => model.asked.length).toBe(3);
-  await bot.settle();
   expect(model.asked.slice(1).map(({ model, text }) => [model, text.includes("teal")])).toEqual([
     ["claude-sonnet-4-5", false],
     ["claude-haiku-4-5", true],
