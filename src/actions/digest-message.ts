@@ -1,4 +1,5 @@
 import type { HistoryMessage } from "../adapters/adapter.ts";
+import { MINUTE } from "../core/clock.ts";
 import { type Block, named, note, quote, type Span, text } from "../core/message.ts";
 import { plural, shorten } from "../core/text.ts";
 import { formatInstant } from "../scheduler/time/instants.ts";
@@ -24,9 +25,13 @@ function isQuestion({ text: content }: HistoryMessage): boolean {
   return /[?？]/.test(content.replace(/https?:\/\/\S+/g, ""));
 }
 
+function toTheMinute(at: number, tz: string): string {
+  return formatInstant(at - (at % MINUTE), tz);
+}
+
 function itemBlock(message: HistoryMessage, whole: boolean, tz: string): Block {
   const { replies, reactions, link } = message;
-  const when = formatInstant(message.at, tz).replace(/ \d+ \w+ \d+,/, "");
+  const when = toTheMinute(message.at, tz).replace(/ \d+ \w+ \d+,/, "");
   const counts = [replies > 0 && plural(replies, "reply", "replies"), reactions > 0 && plural(reactions, "reaction")];
   const content = whole ? message.text : shorten(message.text.replace(/\s+/g, " "), EXCERPT);
   const details: Span[] = [
@@ -65,7 +70,7 @@ export function digestBlocks(
 ): Block[] {
   const quiet = messages.length <= QUIET;
   const count = messages.length === 0 ? "no messages" : plural(messages.length, "message");
-  const period = `from ${formatInstant(from, tz)} to ${formatInstant(to, tz)} (${tz})`;
+  const period = `from ${toTheMinute(from, tz)} to ${toTheMinute(to, tz)} (${tz})`;
   return [
     text({ bold: `Digest of #${channel.name}` }, `: ${count} ${period}.`),
     ...summary,

@@ -16,8 +16,9 @@ import { moveChannel } from "../scheduler/move-channel.ts";
 import { extractSchedule } from "../scheduler/time/read-schedule.ts";
 import type { Tx } from "../store/store.ts";
 import { refuse } from "./admission.ts";
-import { isManagement, readCommand } from "./chat/commands.ts";
-import { clearPrompts, lastServed, promptFor } from "./chat/memory.ts";
+import { type Command, isManagement, readCommand } from "./chat/commands.ts";
+import { clearPrompts, inView, lastServed, promptFor } from "./chat/memory.ts";
+import { offerInView } from "./chat/offers.ts";
 import { onlyPoints } from "./chat/pick.ts";
 import { runsIn } from "./chat/status.ts";
 import { type PersonEvent, refuseTo } from "./chat/turn.ts";
@@ -104,15 +105,19 @@ async function isForTheBot(tx: Tx, message: InboundMessage): Promise<boolean> {
   const command = readCommand(text);
   if (await promptFor(tx.db, person, origin, tx.now)) return command?.kind !== "thanks";
   const theirRuns = (await runsIn(tx.db, origin)).filter((flow) => flow.owner === person);
+  const at = { now: new Date(message.at), tz: "UTC" };
+  const isNewTime = command?.kind === "change" && onlyPoints(command.which) && /\d|day\b|noon|^$/i.test(command.words);
+  if (command?.kind === "reply" || isNewTime) {
+    if (await offerInView(tx.db, person, origin, tx.now)) return true;
+  }
+  if (command && isManagement(command)) {
+    const harmless = isNewTime || (onlyPoints(command.which) && /^(skip|pause|resume|give)/.test(command.kind));
+    const view = await inView(tx.db, origin, tx.now);
+    const isTheirs = view?.automationId !== undefined && view.person === person;
+    return harmless && (isTheirs || theirRuns.some((flow) => flow.automation_id !== null));
+  }
   if (theirRuns.length === 0) return false;
   if (command?.kind === "status" || command?.kind === "stop") return theirRuns.some((flow) => flow.ended_at === null);
-  if (command && isManagement(command))
-    return (
-      onlyPoints(command.which) &&
-      theirRuns.some((flow) => flow.automation_id !== null) &&
-      /^(skip|pause|resume|give)/.test(command.kind)
-    );
-  const at = { now: new Date(message.at), tz: "UTC" };
   const found = extractSchedule(text, at);
   const recurring = found && "schedule" in found && (found.schedule.kind !== "at" || found.rest !== "");
   return (
@@ -122,11 +127,25 @@ async function isForTheBot(tx: Tx, message: InboundMessage): Promise<boolean> {
   );
 }
 
+/** While a question or a one-off request is open, "cancel it" is about that, and not about an automation. */
+async function callsItOff(tx: Tx, { person, origin }: InboundMessage, command: Command): Promise<boolean> {
+  const dismisses =
+    (command.kind === "delete" || command.kind === "pause") && /^(?:it|that|this)$/i.test(command.which);
+  const declines = command.kind === "reply" && !command.yes;
+  if (!dismisses && !declines) return false;
+  const prompt = await promptFor(tx.db, person, origin, tx.now);
+  if (declines) return prompt?.kind === "which";
+  const [latest] = await runsIn(tx.db, origin);
+  const isOpen = latest?.cause === "request" && latest.ended_at === null;
+  return prompt !== null || (isOpen && (await inView(tx.db, origin, tx.now))?.served !== undefined);
+}
+
 /** Plainly something new, and so no answer to a question that is open. */
 function isCommand(text: string): boolean {
   const moment = { now: new Date(0), tz: "UTC" };
   const command = readCommand(text);
   // "Change the opening to a question" is feedback, though it has the shape of a command.
+  if (command?.kind === "reply") return false;
   if (command && command.kind !== "change") return true;
   const { kind } = readRequest(extractSchedule(text, moment)?.rest ?? text, [], moment).wish;
   return kind !== "open" && kind !== "that";
@@ -136,7 +155,8 @@ async function routeMessage(tx: Tx, access: Config, received: InboundMessage): P
   const placed = await inItsConversation(tx, received);
   const { person, origin, text, addressed } = placed;
   tx.emit("happened", { event: "message.received", person, place: placeKey(origin.place), text, addressed });
-  const kind = readCommand(placed.text)?.kind;
+  const command = readCommand(placed.text);
+  const kind = command && (await callsItOff(tx, placed, command)) ? "stop" : command?.kind;
   const forTheBot = placed.addressed || (await isForTheBot(tx, placed));
   // These two need no mention even while a question is open, and must not be taken for a wrong answer to it.
   const message = forTheBot && (kind === "status" || kind === "stop") ? { ...placed, addressed: true } : placed;

@@ -11,7 +11,8 @@ import { findWorkflowFile, workflowFiles } from "../flows/workflow/library.ts";
 import { readWorkflowFile } from "../flows/workflow/read-file.ts";
 import type { Work } from "../scheduler/definition.ts";
 import { type Language, languageOf } from "../scheduler/time/language.ts";
-import { type ChannelWords, type Request, readRequest, type Wish } from "./chat/wishes.ts";
+import type { ChannelWords } from "./chat/destination.ts";
+import { type Request, readRequest, type Wish } from "./chat/wishes.ts";
 import { hasModel, modelWork } from "./model/work.ts";
 
 /** Who asks, and the channel that "here" and channel names are seen from. */
@@ -173,6 +174,11 @@ async function ruleWork(services: Services, wish: Wish, asker: Asker): Promise<W
     case "workflow":
       return workflowWork(services, wish, asker);
     default:
+      if (wish.kind === "open" && wish.unreachable) {
+        throw new UserError(
+          `I cannot send to "${shorten(wish.unreachable, 60)}"; name one #channel, one @person picked from the list, or a URL, or say "DM me".`,
+        );
+      }
       throw new UserError(`I did not understand that. ${NEEDS_MODEL} Say "help" for examples.`);
   }
 }

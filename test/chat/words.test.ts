@@ -42,6 +42,12 @@ describe("requests", () => {
     ['run review topic="the rota" n=2', { kind: "workflow", name: "review", args: { topic: "the rota", n: "2" } }],
     ["do that", { kind: "that" }],
     ["", { kind: "that" }],
+    ["rappelle-moi d’appeler Léa", { kind: "remind", text: "appeler Léa" }],
+    ["set up a reminder: “dentist”", { kind: "remind", text: "dentist" }],
+    ["remind the team to vote", { kind: "say", text: "Reminder: vote" }],
+    ['say "read it and post it to #leads"', { kind: "say", text: "read it and post it to #leads" }],
+    ["I no longer need a summary of #ops", { kind: "open" }],
+    ["summarize this thread", { kind: "open" }],
     ["write a haiku about spring", { kind: "open" }],
   ])("%s", (text, wish) => expect(read(text).wish).toMatchObject(wish));
 
@@ -52,6 +58,11 @@ describe("requests", () => {
     ["summarize #ops and send it to https://example.com/in", { url: "https://example.com/in" }],
     ["summarize #ops and DM me", "dm"],
     ["总结 #ops 并发到 #leads", { channel: { name: "leads" } }],
+    ["summarize #ops to #leads", { channel: { name: "leads" } }],
+    ["post in #leads a summary of #ops", { channel: { name: "leads" } }],
+    ["summarize #ops and share it with #leads", { channel: { name: "leads" } }],
+    ["DM me a summary of #ops", "dm"],
+    ["summarize #ops privately", "dm"],
     ["what happened in #ops", null],
   ])("%s goes where it says", (text, to) => {
     expect(read(text).to).toEqual(to);
@@ -74,10 +85,33 @@ describe("commands", () => {
     ["change the time to 8am", { kind: "change", which: "", words: "8am" }],
     ["move it to Fridays at 4pm", { kind: "change", which: "it", words: "Fridays at 4pm" }],
     ["why didn’t the digest run?", { kind: "why", which: "the digest" }],
+    ["what have you got scheduled?", { kind: "list" }],
+    ["What’s scheduled?", { kind: "list" }],
+    ["what reminders do I have", { kind: "list" }],
+    ["我有哪些提醒？", { kind: "list" }],
+    ["turn the digest back on", { kind: "resume", which: "the digest" }],
+    ["I don’t need the digest anymore", { kind: "pause", which: "the digest" }],
+    ["pause the reminder for the dentist", { kind: "pause", which: "the reminder for the dentist" }],
+    ["mets le résumé en pause", { kind: "pause", which: "le résumé" }],
+    ["把摘要改到10点", { kind: "change", which: "摘要", words: "10点" }],
+    ["décale le rappel à 10h", { kind: "change", which: "le rappel", words: "à 10h" }],
+    ["move the digest from 9 to 10", { kind: "change", which: "the digest", words: "10" }],
+    ["move my reminder to call Bob to 5pm", { kind: "change", which: "my reminder to call Bob", words: "5pm" }],
+    ["when is the next digest?", { kind: "show", which: "digest" }],
     ["run standup now", { kind: "run", which: "standup" }],
   ])("%s", (text, command) => expect(readCommand(text)).toMatchObject(command));
 
-  test.each(["summarize #ops", "remind me to pause", "pauses are good", "runner beans"])("%s is none", (text) => {
+  test.each([
+    "summarize #ops",
+    "remind me to pause",
+    "pauses are good",
+    "runner beans",
+    "make it shorter",
+    "set a reminder for 8am: dentist",
+    "give me a digest of #ops and post it to #leads",
+    "update me on #ops and send it to #leads",
+    "show me the summary of #ops",
+  ])("%s is none", (text) => {
     expect(readCommand(text)).toBeNull();
   });
 });

@@ -92,7 +92,8 @@ export class Directory {
     const fresh = this.clock.now() - HOUR;
     const wanted = [...new Set(ids)].filter((id) => (this.names.get(id)?.at ?? fresh) <= fresh);
     const lookUp = async (): Promise<void> => {
-      for (let id = wanted.pop(); id; id = wanted.pop()) await this.person(id);
+      for (let id = wanted.pop(); id; id = wanted.pop())
+        await (/^[CG]/.test(id) ? this.learnName(id) : this.person(id));
     };
     if (wanted.length > 0) await ifQuick(Promise.allSettled(Array.from({ length: NAME_LOOK_UPS_AT_ONCE }, lookUp)), ms);
     wanted.length = 0;
@@ -157,6 +158,12 @@ export class Directory {
       // Not every Slack-compatible server has the shorter list.
       return collect("conversations.list");
     });
+  }
+
+  /** A private channel's name stays unsaid, as it does in Slack for those outside it. */
+  private async learnName(id: string): Promise<void> {
+    const channel = await this.channelById(id);
+    this.names.set(id, { name: channel && !channel.private ? channel.name : id, at: this.clock.now() });
   }
 
   private async conversation(channel: string): Promise<Conversation | null> {

@@ -4,7 +4,7 @@ import { type Place, personId } from "../../core/places.ts";
 import type { History, HistoryMessage, HistoryRange } from "../adapter.ts";
 import type { SlackApi } from "./api.ts";
 import { type Directory, isOwn } from "./directory.ts";
-import { mentionedUsers, readText, sourceOf } from "./read-text.ts";
+import { mentionedUsers, readText, sourceOf, unnamedChannels } from "./read-text.ts";
 import { instantOf, isSpoken, MessagePage, permalink, type SlackMessage, timestampOf } from "./wire.ts";
 
 const PATIENCE_MS = 30 * SECOND;
@@ -33,8 +33,10 @@ export async function readHistory(
 ): Promise<History> {
   const bot = await directory.bot();
   const { found, partial } = await collect(api, place, range);
-  const people = found.flatMap((message) => [message.user ?? [], mentionedUsers(sourceOf(message))].flat());
-  const names = await directory.namesOf(people, NAMES_MS);
+  const ids = found.flatMap((message) =>
+    [message.user ?? [], mentionedUsers(sourceOf(message)), unnamedChannels(sourceOf(message))].flat(),
+  );
+  const names = await directory.namesOf(ids, NAMES_MS);
   const messages = found.map(
     (message): HistoryMessage => ({
       id: message.ts,

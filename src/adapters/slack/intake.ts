@@ -11,7 +11,7 @@ import { ifQuick, type SlackApi } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import type { HomeTab } from "./home.ts";
 import { type Command, type Press, type Shortcut, Spot, type Submission } from "./payloads.ts";
-import { mentionedUsers, readText, sourceOf, withoutMentionOf } from "./read-text.ts";
+import { mentionedUsers, readText, sourceOf, unnamedChannels, withoutMentionOf } from "./read-text.ts";
 import { FIELD_ACTION, modalView } from "./views.ts";
 import { instantOf, isDirect, isSpoken, originOf, parentOf, type SlackMessage, slackPlace } from "./wire.ts";
 
@@ -132,7 +132,10 @@ export class Intake {
 
   private async read(source: string): Promise<{ text: string; mentions: Mention[] }> {
     const request = withoutMentionOf((await this.directory.bot()).user_id, source);
-    return readText(request, await this.directory.namesOf(mentionedUsers(request), LOOK_UP_MS));
+    return readText(
+      request,
+      await this.directory.namesOf([...mentionedUsers(request), ...unnamedChannels(request)], LOOK_UP_MS),
+    );
   }
 
   /** Commands and shortcuts also work where the bot is no member and cannot post. Those are answered in a DM. */

@@ -43,12 +43,17 @@ export function mentionedUsers(source: string): string[] {
   return [...source.matchAll(/<@(\w+)[|>]/g)].flatMap(([, id]) => id ?? []);
 }
 
+/** Slack often leaves a channel's name out of its mention. */
+export function unnamedChannels(source: string): string[] {
+  return [...source.matchAll(/<#(\w+)\|?>/g)].flatMap(([, id]) => id ?? []);
+}
+
 export function withoutMentionOf(user: string, source: string): string {
   const mention = `<@${user}(?:\\|[^<>]*)?>`;
   return source.replace(new RegExp(`^\\s*${mention}[:,]?|[ \\u00a0]?${mention}`, "g"), "").trim();
 }
 
-/** Slack's escaped form as a person reads it. `names` holds people's names by user id. */
+/** Slack's escaped form as a person reads it. `names` holds people's and channels' names by id. */
 export function readText(source: string, names: Map<string, string>): { text: string; mentions: Mention[] } {
   const mentions = new Map<string, Mention>();
   const readControl = (control: string): string => {
@@ -56,7 +61,7 @@ export function readText(source: string, names: Map<string, string>): { text: st
     const [id, label] = [target.slice(1), rest.join("|")];
     if (target.startsWith("!")) return label || `@${id.split("^")[0]}`;
     if (!/^[@#]/.test(target)) return readLink(target, label);
-    const named = `${target[0]}${names.get(id) || label || id}`;
+    const named = `${target[0]}${(target[0] === "#" && label) || names.get(id) || label || id}`;
     const mention: Mention = target.startsWith("@")
       ? { kind: "person", text: named, person: personId("slack", id) }
       : { kind: "channel", text: named, place: slackPlace(id) };

@@ -12,7 +12,7 @@ import type { Language } from "../../scheduler/time/language.ts";
 import type { Schedule } from "../../scheduler/time/schedule.ts";
 import type { Tx } from "../../store/store.ts";
 import type { AutomationRow } from "../../store/tables.ts";
-import { clearPrompts } from "./memory.ts";
+import { clearPrompts, remember } from "./memory.ts";
 import { createdMessage } from "./restatement.ts";
 import type { Turn } from "./turn.ts";
 
@@ -34,7 +34,9 @@ export interface Plan {
 
 /** Such as `summarize-incidents`, with a number when the person has one by that name already. */
 export function nameFor(task: string, existing: AutomationRow[]): string {
-  const words = (foldName(task).match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !NOT_IN_NAMES.has(word));
+  const words = (foldName(task.replace(/ \([^()]*\)$/, "")).match(/[\p{L}\p{N}]+/gu) ?? []).filter(
+    (word) => !NOT_IN_NAMES.has(word),
+  );
   const base = [...words.slice(0, NAME_WORDS).join("-")].slice(0, LONGEST_NAME).join("") || "automation";
   const taken = new Set(existing.map((automation) => automation.name_key));
   let name = base;
@@ -42,10 +44,10 @@ export function nameFor(task: string, existing: AutomationRow[]): string {
   return name;
 }
 
-function identity(definition: Pick<Draft, "task" | "args" | "target" | "trigger">): string {
+function identity(definition: Pick<Draft, "task" | "plan" | "args" | "target" | "trigger">): string {
   const schedule = scheduleOf(definition);
   const when = schedule?.kind === "every" ? schedule.everyMs : schedule;
-  return hashOf([definition.task, definition.args, targetKey(definition.target), when]);
+  return hashOf([definition.plan ?? definition.task, definition.args, targetKey(definition.target), when]);
 }
 
 /** "In a minute", said while the gateway was down for two, is still owed. */
@@ -85,6 +87,7 @@ export async function automate(turn: Turn, plan: Plan, before?: (tx: Tx) => Prom
       );
     }
     const automation = await createAutomation(tx, draft, person);
+    await remember(tx, person, origin, { kind: "subject", automationId: automation.id });
     const tested = schedule.kind !== "at";
     await turn.say(tx, createdMessage(automation, origin.place, tx.now, { tested, explanation: plan.explanation }));
     if (tested) await runAutomation(tx, automation, { cause: "test", from: origin });

@@ -1,10 +1,11 @@
 import type { Policy } from "../../scheduler/definition.ts";
 import { policyCommand } from "./policy.ts";
+import { bareWords } from "./politeness.ts";
 
 /** Something to do to one automation. `which` is how the person named it, and may be empty or "it". */
 export type Management = { which: string } & (
-  | { kind: "pause" | "resume" | "delete" | "run" | "skip" | "show" | "why" | "resend" | "rollback" | "revoke" }
-  | { kind: "pause-until" | "change"; words: string }
+  | { kind: "pause" | "resume" | "delete" | "run" | "show" | "why" | "resend" | "rollback" | "revoke" }
+  | { kind: "pause-until" | "change" | "skip"; words: string }
   | { kind: "give"; to: string }
   | { kind: "policy"; policy: Policy }
 );
@@ -14,28 +15,15 @@ export type Command =
       kind: "help" | "list" | "here" | "waiting" | "status" | "grants" | "forget" | "stop" | "new" | "reset" | "thanks";
     }
   | { kind: "offers"; on: boolean }
+  | { kind: "reply"; yes: boolean }
   | { kind: "zone"; words: string }
   | Management;
 
 /** No command is longer, so longer text is never matched against the patterns. */
 const LONGEST_COMMAND = 400;
 
-const POLITE_START =
-  /^(?:(?:hey|hi|hello|ok|okay|please|pls|(?:can|could|would|will) you|peux-tu|pouvez-vous)[\s,]+|请|帮我|麻烦)+/i;
-const POLITE_END = /[\s,]+(?:please|pls|thanks|thank you|merci|stp|svp|s'il (?:te|vous) pla[iî]t)$/i;
-
-export function withoutPoliteness(text: string): string {
-  return text.trim().replace(POLITE_START, "");
-}
-
-/** Without politeness, end punctuation and typographic quotes. */
-export function bareWords(text: string): string {
-  const trimmed = (words: string): string => words.replace(/(?<![\s.!?。！？])[\s.!?。！？]+$/, "");
-  const plain = text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
-  return trimmed(trimmed(withoutPoliteness(plain)).replace(POLITE_END, ""));
-}
-
-const THINGS = "(?:automations?|schedules?|reminders?|jobs?|automatisations?|rappels?)";
+const THINGS =
+  "(?:(?:active |current |scheduled |recurring )?(?:automations?|schedules?|reminders?|jobs?)|scheduled (?:tasks|things|messages)|automatisations?|rappels?)";
 
 const SIMPLE: [Command["kind"], string][] = [
   ["help", "|help(?: me)?|start|hi|hello|hey|what can you do|commands|aide|bonjour|帮助|你好"],
@@ -45,7 +33,13 @@ const SIMPLE: [Command["kind"], string][] = [
   ],
   [
     "list",
-    `(?:list|ls|liste)(?: all)?|(?:(?:list|show(?: me)?|what are|liste|montre) )?(?:all )?(?:my |the |mes )?${THINGS}|what (?:do i have|have i|is|did i) schedul\\w+|what ${THINGS} do i have|(?:列出|查看)?(?:我的)?(?:自动化|定时任务|提醒)(?:列表)?|列表`,
+    [
+      "(?:list|ls|liste)(?: all| them| everything)?",
+      `(?:(?:list|show(?: me)?|see|view|what are|liste|montre(?:-moi)?|affiche|quel(?:le)?s sont) )?(?:all (?:of )?|tou(?:te)?s )?(?:my |the |your |mes |les )?${THINGS}`,
+      "(?:(?:list|show(?: me)?|tell me) )?what(?:'s| is| (?:do|did|have) (?:i|you|we)| (?:i|you)(?:'ve)?)(?: have| got)* (?:scheduled?|set up|planned|automated)(?: for me)?",
+      `(?:what|which) ${THINGS} (?:do (?:i|you) have|have i(?: got)?|are)(?: there| set(?: up)?| running)?|do i have any ${THINGS}`,
+      "(?:列出|查看|显示)?我?(?:的|有哪些|有什么)?(?:所有)?(?:自动化|定时任务|提醒)(?:列表)?|列表",
+    ].join("|"),
   ],
   ["waiting", "waiting|pending|approvals|what(?:'s| is)? wait(?:s|ing)(?: (?:for|on) me)?"],
   [
@@ -54,7 +48,7 @@ const SIMPLE: [Command["kind"], string][] = [
   ],
   ["grants", "(?:(?:list|show) )?(?:my )?(?:grants|always[ -]allow(?:s|ed)?)|what(?:'s| is) always allowed"],
   ["forget", "forget(?: about)? me|(?:forget|erase|delete) my (?:history|requests|data)|oublie-moi|忘记我|忘了我"],
-  ["stop", "stop|abort|cancel|never ?mind|arrête|停止|取消"],
+  ["stop", "stop|abort|cancel|never ?mind|nvm|forget (?:it|that)|arrête|annule|laisse tomber|停止|取消|算了"],
   ["new", "new(?: session| conversation| chat)?"],
   ["reset", "reset(?: session| conversation)?|start over"],
   ["thanks", "thanks(?: a lot)?|thank you|thx|ty|cheers|great|nice|cool|ok|okay|perfect|merci|谢谢|👍"],
@@ -63,6 +57,17 @@ const SIMPLE: [Command["kind"], string][] = [
 const OFFERS = "(?:offers?|offering|suggestions?|suggesting)(?: here| (?:in|for) this channel)?";
 const WHICH = "(?<which>.*?)";
 const TIME = "(?:time|schedule)";
+const DAY = "today|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day";
+const PAUSE =
+  "(?:(?:pause|snooze|disable|suspends?|stop|mute|(?:turn|switch) off|mets? en pause|arr[êe]te|d[ée]sactive)\\b|暂停|停止)";
+const RESUME =
+  "(?:(?:resume|un-?pause|unmute|(?:re-?)?enable|reactivate|(?:turn|switch) (?:back )?on|reprends?|r[ée]active)\\b|恢复)";
+const DELETE = "(?:(?:delete|remove|cancel|unschedule|get rid of|supprime|annule|efface)\\b|删除|删掉|取消)";
+/** "Set a reminder to…" and "update me on…" are requests. */
+const CHANGE = "(?:change|set|move|push|shift|reschedule|edit|update)(?! (?:an?|up|me|us|reminder)\\b)";
+/** "For" begins a length of time, or else a description: "the reminder for the dentist". */
+const UNTIL =
+  "\\b(?:until|till|til|through|jusqu'(?:à|au)|pendant) .+|\\bfor (?:.*(?:\\b|\\d)(?:min(?:ute)?|h|hour|d|day|week|fortnight|month|year)s?|today|tomorrow)|到.+";
 
 type Groups = Partial<Record<"which" | "words" | "to", string>>;
 const managing =
@@ -84,22 +89,36 @@ const PATTERNS: [string, (groups: Groups) => Command][] = [
     "(?:(?:set|change) )?(?:my )?(?:time ?zone|tz)(?: is| to|:)?(?: (?<words>.+))?",
     ({ words = "" }) => ({ kind: "zone", words }),
   ],
-  [`skip (?:the )?next(?: one| run| time)?(?: (?:of|for))?${WHICH}|跳过下一?次`, managing("skip")],
-  [`skip ${WHICH}(?: once|(?:'s)? next (?:run|time))?`, managing("skip")],
   [
-    `(?:pause|snooze|stop|disable|suspend)${WHICH} (?<words>(?:until|till|til|for|through|jusqu'(?:à|au)) .+)`,
-    managing("pause-until"),
+    "yes(?:,? (?:do|schedule) it)?|yep|yeah|sure|go ahead|do it|schedule it|oui|好的?|可以",
+    () => ({ kind: "reply", yes: true }),
   ],
-  [`(?:(?:pause|disable|suspend|stop|(?:turn|switch) off|mets? en pause)\\b|暂停)${WHICH}`, managing("pause")],
-  [`(?:(?:resume|unpause|enable|(?:turn|switch) on|reprends?)\\b|恢复)${WHICH}`, managing("resume")],
-  [`(?:(?:delete|remove|cancel|unschedule|supprime|annule)\\b|删除)${WHICH}`, managing("delete")],
-  [`(?:give|hand|transfer|reassign)${WHICH}(?: over)? to (?<to>\\S.*)`, managing("give")],
+  ["no|nope|non|不用了?|不要", () => ({ kind: "reply", yes: false })],
   [
-    `(?:change|set|move|update) (?:the |its )?${TIME}(?: (?:of|for) ${WHICH})?(?: to (?<words>.+))?`,
+    `(?:skip (?:the )?next(?: one| run| time)?(?: (?:of|for))?|saute (?:le|la) prochaine?(?: fois)?|跳过下一?次)${WHICH}`,
+    managing("skip"),
+  ],
+  [`skip (?<words>${DAY})(?:'s)?\\b${WHICH}`, managing("skip")],
+  [`skip ${WHICH}(?: once|(?:'s)? next (?:run|time)| (?:for |on )?(?<words>${DAY}))?`, managing("skip")],
+  [`${PAUSE}${WHICH} ?(?<words>${UNTIL})`, managing("pause-until")],
+  [`${PAUSE}${WHICH}(?: for now)?`, managing("pause")],
+  [`(?:turn|switch|put|mets?|把) ?${WHICH} ?(?:\\b(?:off|on hold|on pause|en pause)|暂停|停掉)`, managing("pause")],
+  [`(?:no more|i (?:don't|do not|no longer) (?:need|want)) ${WHICH}(?: any ?more)?`, managing("pause")],
+  [`${RESUME}${WHICH}(?: again)?`, managing("resume")],
+  [`(?:turn|switch) ${WHICH} (?:back )?on(?: again)?`, managing("resume")],
+  [`${DELETE}${WHICH}`, managing("delete")],
+  [`把${WHICH}(?:删除|删掉|取消)`, managing("delete")],
+  [`(?:give|hand|transfer|reassign)\\b(?! (?:me|us)\\b)${WHICH}(?: over)? to (?<to>[^#\\s].*)`, managing("give")],
+  [`${CHANGE} (?:the |its )?${TIME}(?: (?:of|for) ${WHICH})?(?: to (?<words>.+))?`, managing("change")],
+  [`${CHANGE} (?<which>(?:the|my) reminder to .+) to (?<words>.+)`, managing("change")],
+  [`${CHANGE} ${WHICH}(?:(?:'s)? ${TIME})?(?: from \\d\\S*)?(?: to|:) (?<words>.+)`, managing("change")],
+  [
+    `make (?<which>it|that) (?<words>.*(?:\\d ?(?:[ap]m|h|$)|\\d:\\d|day|daily|noon|hourly|weekly|monthly).*)`,
     managing("change"),
   ],
-  [`(?:change|set|move|reschedule|edit|update) ${WHICH}(?:(?:'s)? ${TIME})?(?: to|:) (?<words>.+)`, managing("change")],
-  [`(?:reschedule ${WHICH})`, managing("change")],
+  [`(?:change|d[ée]place|d[ée]cale|passe|mets)[ -]${WHICH} (?<words>(?:à|au) .+)`, managing("change")],
+  [`把?${WHICH}(?:的?时间)?(?:改到|改成|改为)(?<words>.+)`, managing("change")],
+  [`reschedule\\b${WHICH}(?: for (?<words>.+))?`, managing("change")],
   [`change ${WHICH}(?:'s)? ${TIME}`, managing("change")],
   [
     `why(?: (?:did|has|is|was|does|wo)(?:n'?t| not)?)?(?: i (?:get|receive))?${WHICH}(?: not)?(?: (?:run|fire|post|arrive|work|fail|skip|sen[dt]|stop)\\w*.*)?`,
@@ -108,8 +127,13 @@ const PATTERNS: [string, (groups: Groups) => Command][] = [
   [`(?:resend|send again)\\b${WHICH}`, managing("resend")],
   [`(?:roll ?back|undo(?: the last (?:change|edit)(?: (?:to|of))?)?)\\b${WHICH}`, managing("rollback")],
   [`revoke(?: (?:the )?(?:always[ -]allow|grants?))?(?: (?:for|of|on))?${WHICH}`, managing("revoke")],
-  [`(?:show|describe)(?: me)? ${WHICH}`, managing("show")],
-  [`(?:run|test|trigger)\\b${WHICH}(?: (?:right )?now| again)?`, managing("run")],
+  // "Show me the summary of #ops" asks for the summary itself.
+  ["(?:show|describe)(?: me)? (?<which>[^#]*)", managing("show")],
+  [
+    `when(?:'s| is| does| will)(?: the| my)?(?: next)?(?: run(?: of)?)?${WHICH}(?: (?:next|run|due))*`,
+    managing("show"),
+  ],
+  [`(?:(?:run|test|trigger|lance)\\b|运行)${WHICH}(?: (?:right )?now| again| maintenant)?`, managing("run")],
 ];
 
 const COMPILED = PATTERNS.map(([pattern, make]) => ({ pattern: new RegExp(`^/?(?:${pattern})$`, "i"), make }));

@@ -3,29 +3,27 @@ import type { InboundClick, InboundMessage, InboundRepeat } from "../../core/inb
 import { type Message, say } from "../../core/message.ts";
 import { channelKey } from "../../core/places.ts";
 import { plural } from "../../core/text.ts";
-import { deliveryOfMessage } from "../../delivery/cards.ts";
 import { switchOffers } from "../../promotion/history.ts";
 import { findAutomation } from "../../scheduler/find.ts";
 import { languageOf } from "../../scheduler/time/language.ts";
 import { extractSchedule } from "../../scheduler/time/read-schedule.ts";
 import { savePerson } from "../admission.ts";
-import { hasModel } from "../model/work.ts";
 import { resetSession } from "../sessions/sessions.ts";
-import { workflowFileFor } from "../work.ts";
 import { type Command, isManagement, type Management, readCommand } from "./commands.ts";
 import { forget } from "./forget.ts";
 import { helpMessage } from "./help.ts";
 import { channelList, ownList } from "./listing.ts";
-import { askWhich, edit, manage, pressAutomation } from "./manage.ts";
+import { edit, pressAutomation } from "./manage.ts";
 import { clearPrompts, type Prompt, promptFor, type Said } from "./memory.ts";
-import { pressOffer, whenQuestion } from "./offers.ts";
-import { candidates, lastEnded, onlyPoints } from "./pick.ts";
+import { offerInView, pressOffer, whenQuestion } from "./offers.ts";
+import { onlyPoints } from "./pick.ts";
 import { handleRequest } from "./requests.ts";
 import { prepare } from "./serve.ts";
 import { statusMessage } from "./status.ts";
 import { pressTransfer } from "./transfer.ts";
 import { refuseTo, type Turn } from "./turn.ts";
 import { grantList, showWaiting } from "./waiting.ts";
+import { tryChoosing, tryManaging } from "./which.ts";
 import { readRequest } from "./wishes.ts";
 import { zoneCommand, zoneFrom } from "./zones.ts";
 
@@ -36,7 +34,7 @@ async function answerWith(turn: Turn, read: () => Promise<Message>): Promise<voi
   await turn.answer(await turn.look("read", read));
 }
 
-async function runCommand(turn: Turn, command: Exclude<Command, Management>): Promise<void> {
+async function runCommand(turn: Turn, command: Exclude<Command, Management | { kind: "reply" }>): Promise<void> {
   const { services, person, origin } = turn;
   const { db, clock } = services.store;
   switch (command.kind) {
@@ -90,29 +88,6 @@ async function runCommand(turn: Turn, command: Exclude<Command, Management>): Pr
   }
 }
 
-/** False when the words turn out to be a request, such as `run review`, or one for the model. */
-async function tryManaging(turn: Turn, command: Management, said: Said): Promise<boolean> {
-  const { services, person, origin, event } = turn;
-  const { db } = services.store;
-  const running = command.kind === "run";
-  if ((running || command.kind === "policy") && extractSchedule(said.text, await turn.at())) return false;
-  const fitting = await turn.look("which", async () => {
-    if (running && (await workflowFileFor(services, person, command.which))) return null;
-    const replyTo = event.kind === "message" && event.replyTo;
-    const under = replyTo ? await deliveryOfMessage(db, { place: origin.place, id: replyTo }) : undefined;
-    const listed = await candidates(db, { which: command.which, person, origin, under: under?.automation_id ?? null });
-    return listed.length === 0 && command.kind === "why" ? lastEnded(db, command.which, person) : listed;
-  });
-  if (!fitting) return false;
-  const mayBeRequest = running || command.kind === "show" || hasModel(services.config);
-  if (fitting.length === 0 && mayBeRequest && !onlyPoints(command.which)) return false;
-  const [only] = fitting;
-  await (only && fitting.length === 1
-    ? manage(turn, command, only, said.mentions)
-    : askWhich(turn, command, fitting, said.mentions));
-  return true;
-}
-
 async function answerPrompt(turn: Turn, prompt: Prompt, { text, mentions }: Said): Promise<void> {
   switch (prompt.kind) {
     case "when":
@@ -127,8 +102,7 @@ async function answerPrompt(turn: Turn, prompt: Prompt, { text, mentions }: Said
       return handleRequest(turn, prompt);
     }
     case "which":
-      if (await tryManaging(turn, { ...prompt.command, which: text }, { text, mentions: prompt.mentions })) return;
-      throw new UserError('I found no automation by that name; say "list" to see yours.');
+      throw new UserError('That is none of those; reply with its name, or say "never mind".');
     case "new-time":
       return edit(
         turn,
@@ -148,6 +122,24 @@ function isNewRequest(prompt: Prompt, { text, mentions, at }: InboundMessage): b
   return rest.split(/\s+/).length > (prompt.kind === "zone" ? 8 : 4);
 }
 
+/** "Make it 10am", "no thanks" and "timezone Paris" answer an open question or offer before they command anything. */
+async function tryAsAnswer(turn: Turn, command: Command, prompt: Prompt | null, said: Said): Promise<boolean> {
+  const newTime = command.kind === "change" && onlyPoints(command.which) ? command.words : null;
+  const zone = command.kind === "zone" ? command.words : null;
+  const words = prompt?.kind === "zone" ? zone : prompt?.kind === "which" ? null : newTime;
+  if (prompt && words) {
+    await answerPrompt(turn, prompt, { ...said, text: words });
+    return true;
+  }
+  if (newTime === null && command.kind !== "reply") return false;
+  const { db, clock } = turn.services.store;
+  const offerId = await turn.look("offer in view", () => offerInView(db, turn.person, turn.origin, clock.now()));
+  if (!offerId) return false;
+  if (newTime) await handleRequest(turn, { said: { text: "", mentions: [] }, answers: [newTime], offerId });
+  else await pressOffer(turn, offerId, command.kind !== "reply" ? "time" : command.yes ? "yes" : "no");
+  return true;
+}
+
 async function hear(turn: Turn, message: InboundMessage): Promise<void> {
   const { store } = turn.services;
   const said = { text: message.text, mentions: message.mentions };
@@ -155,10 +147,12 @@ async function hear(turn: Turn, message: InboundMessage): Promise<void> {
     throw new UserError(`A message may have at most ${LONGEST_MESSAGE} characters.`);
   const command = readCommand(said.text);
   const prompt = await turn.look("prompt", () => promptFor(store.db, turn.person, turn.origin, store.clock.now()));
-  const answersZone = prompt?.kind === "zone" && command?.kind === "zone" && command.words !== "";
-  if (prompt && answersZone) return answerPrompt(turn, prompt, { ...said, text: command.words });
-  if (command && !isManagement(command)) return runCommand(turn, command);
-  if (command && (await tryManaging(turn, command, said))) return;
+  if (prompt?.kind === "which" && (await tryChoosing(turn, prompt, said.text))) return;
+  if (command && (await tryAsAnswer(turn, command, prompt, said))) return;
+  if (command && command.kind !== "reply") {
+    if (!isManagement(command)) return runCommand(turn, command);
+    if (await tryManaging(turn, command, said)) return;
+  }
   if (prompt && !isNewRequest(prompt, message)) return answerPrompt(turn, prompt, said);
   if (message.addressed || extractSchedule(said.text, await turn.at()))
     await handleRequest(turn, { said, answers: [] });

@@ -1,10 +1,10 @@
 import { revokeGrants } from "../../approvals/grants.ts";
 import { mayManage } from "../../core/access.ts";
-import { Forbidden, NotFound, UserError } from "../../core/errors.ts";
+import { Forbidden, UserError } from "../../core/errors.ts";
 import type { Mention } from "../../core/inbound.ts";
 import { type Block, named, type Span, say, text } from "../../core/message.ts";
-import { listed } from "../../core/text.ts";
 import { closePressedCard } from "../../delivery/cards.ts";
+import { post } from "../../delivery/outbox.ts";
 import {
   disableAutomation,
   editAutomation,
@@ -16,28 +16,31 @@ import {
 } from "../../scheduler/automations.ts";
 import { type Definition, type Draft, definitionOf, scheduleOf } from "../../scheduler/definition.ts";
 import { explain } from "../../scheduler/explain.ts";
-import { lockAutomation } from "../../scheduler/find.ts";
+import { automationsOwnedBy, lockAutomation } from "../../scheduler/find.ts";
 import { resendResult } from "../../scheduler/history.ts";
 import { runAutomation } from "../../scheduler/runs.ts";
+import { dateOf } from "../../scheduler/time/civil.ts";
 import { formatInstant } from "../../scheduler/time/instants.ts";
-import { changeSchedule, readMoment } from "../../scheduler/time/read-schedule.ts";
+import { weekdayName } from "../../scheduler/time/names.ts";
+import { localDay } from "../../scheduler/time/offsets.ts";
+import { readMoment } from "../../scheduler/time/read-schedule.ts";
 import type { Tx } from "../../store/store.ts";
 import type { AutomationRow } from "../../store/tables.ts";
+import { MOST_AUTOMATIONS_EACH } from "./automate.ts";
 import type { Management } from "./commands.ts";
+import { editFrom } from "./edits.ts";
 import { isConfidential, stateOf } from "./listing.ts";
-import { claimCard, clearPrompts } from "./memory.ts";
+import { claimCard, clearPrompts, remember } from "./memory.ts";
 import { isPartOf } from "./pick.ts";
 import { nextRunsOf, restatement } from "./restatement.ts";
-import { prepare } from "./serve.ts";
 import { offerTransfer } from "./transfer.ts";
 import type { Turn } from "./turn.ts";
-import { readRequest } from "./wishes.ts";
 
-const NAMES_OFFERED = 20;
-
-function checkManager({ services, person }: Turn, automation: AutomationRow): void {
-  if (!mayManage(services.config, person, automation.owner)) {
-    throw new Forbidden(`Only the owner of ${automation.name} or an admin can do that, so nothing changed.`);
+function checkManager(turn: Turn, automation: AutomationRow): void {
+  if (!mayManage(turn.services.config, turn.person, automation.owner)) {
+    throw new Forbidden(
+      `Only the owner of ${shownName(turn, automation)} or an admin can do that, so nothing changed.`,
+    );
   }
 }
 
@@ -50,14 +53,35 @@ function zoneOf(automation: AutomationRow): string {
   return scheduleOf(definitionOf(automation))?.tz ?? "UTC";
 }
 
+/** Even its name may tell too much, so a private automation is only spoken of by DM. */
+async function tell(tx: Tx, turn: Turn, about: AutomationRow[], blocks: Block[]): Promise<void> {
+  if (!about.some((automation) => isConfidential(automation, turn.origin))) return turn.say(tx, { blocks });
+  await post(tx, { kind: "dm", person: turn.person }, { blocks }, { role: "reply" });
+  await turn.say(tx, say("Done. That is private, so the details are in your DMs."));
+}
+
+function shownName(turn: Turn, automation: AutomationRow): string {
+  return isConfidential(automation, turn.origin) ? "that automation" : automation.name;
+}
+
+type Apply = (tx: Tx, automation: AutomationRow, turn: Turn) => Promise<Block[]>;
+
 /** Ownership is checked again under the lock, since it may have changed hands since the turn looked. */
-function change(turn: Turn, id: string, apply: (tx: Tx, automation: AutomationRow) => Promise<Block[]>): Promise<void> {
+function change(turn: Turn, ids: string[], apply: Apply): Promise<void> {
+  const { person, origin } = turn;
   return turn.commit("change", async (tx) => {
-    const automation = await lockAutomation(tx, id);
-    checkManager(turn, automation);
-    await clearPrompts(tx, turn.person, turn.origin);
-    const blocks = await apply(tx, automation);
-    if (blocks.length > 0) await turn.say(tx, { blocks });
+    const changed: AutomationRow[] = [];
+    const blocks: Block[] = [];
+    for (const id of ids) {
+      const automation = await lockAutomation(tx, id);
+      checkManager(turn, automation);
+      changed.push(automation);
+      blocks.push(...(await apply(tx, automation, turn)));
+    }
+    await clearPrompts(tx, person, origin);
+    const [only] = ids;
+    if (only && ids.length === 1) await remember(tx, person, origin, { kind: "subject", automationId: only });
+    if (blocks.length > 0) await tell(tx, turn, changed, blocks);
   });
 }
 
@@ -65,15 +89,9 @@ function done(verb: string, { name }: AutomationRow, ...rest: Span[]): Block[] {
   return [text(`${verb} `, { bold: name }, ...rest)];
 }
 
-function described(turn: Turn, automation: AutomationRow, now: number): Block[] {
-  return isConfidential(automation, turn.origin)
-    ? [text(nextRun(automation))]
-    : restatement(automation, turn.origin.place, now);
-}
+type Simple = "pause" | "resume" | "delete" | "run" | "resend" | "rollback" | "revoke";
 
-type Simple = "pause" | "resume" | "delete" | "run" | "skip" | "resend" | "rollback" | "revoke";
-
-const SIMPLE: Record<Simple, (tx: Tx, automation: AutomationRow, turn: Turn) => Promise<Block[]>> = {
+const SIMPLE: Record<Simple, Apply> = {
   pause: async (tx, { id }, { person }) => {
     const paused = await disableAutomation(tx, id, person);
     return done("Paused", paused, `. Say "resume ${paused.name}" to start it again.`);
@@ -94,68 +112,56 @@ const SIMPLE: Record<Simple, (tx: Tx, automation: AutomationRow, turn: Turn) => 
   },
   rollback: async (tx, { id }, turn) => {
     const restored = await rollBackAutomation(tx, id, turn.person);
-    return [...done("Undid the last change to", restored, "."), ...described(turn, restored, tx.now)];
+    return [...done("Undid the last change to", restored, "."), ...restatement(restored, turn.origin.place, tx.now)];
   },
   revoke: async (tx, automation, { services, person }) => {
     await revokeGrants(tx, services.config, person, automation.id);
     return done("Revoked Always allow for", automation, ". Each run will ask again.");
   },
-  skip: async (tx, automation, { person }) => {
-    const [next] = upcomingRuns(automation, 1);
-    if (next === undefined) throw new UserError(`${automation.name} has no next run to skip.`);
-    const skipping = await pauseAutomation(tx, automation.id, person, next + 1);
-    return done("I will skip", automation, ` on ${formatInstant(next, zoneOf(automation))}. ${nextRun(skipping)}`);
-  },
 };
 
-async function pauseUntil(turn: Turn, automation: AutomationRow, words: string): Promise<void> {
-  const tz = (await turn.profile()).tz ?? zoneOf(automation);
-  const moment = readMoment(words, { now: new Date(turn.event.at), tz });
-  if ("ask" in moment) throw new UserError(`${moment.ask} Say, for example, "pause ${automation.name} until Monday".`);
-  return change(turn, automation.id, async (tx, current) => {
-    if (!current.enabled) await enableAutomation(tx, current.id, turn.person);
-    const paused = await pauseAutomation(tx, current.id, turn.person, moment.at);
-    return done("Paused", paused, ` until ${formatInstant(moment.at, tz)} (${tz}). ${nextRun(paused)}`);
-  });
+/** `day` is the day that the person named, if any: only the next run can be skipped. */
+function skipping(day: string): Apply {
+  return async (tx, automation, turn) => {
+    const [next] = upcomingRuns(automation, 1);
+    if (next === undefined) throw new UserError(`There is no next run of ${shownName(turn, automation)} to skip.`);
+    const tz = zoneOf(automation);
+    const daysAway = localDay(next, tz) - localDay(tx.now, tz);
+    const weekday = daysAway <= 7 && weekdayName(dateOf(localDay(next, tz)).weekday, "en").toLowerCase();
+    if (day && ![["today", "tomorrow"][daysAway], weekday].includes(day.toLowerCase()))
+      throw new UserError(`I can skip only the next run, which is ${formatInstant(next, tz)}, so nothing changed.`);
+    const skipped = await pauseAutomation(tx, automation.id, turn.person, next + 1);
+    return done("I will skip", automation, ` on ${formatInstant(next, tz)}. ${nextRun(skipped)}`);
+  };
 }
 
-/** New words for an automation are a new task if they read as one, and otherwise a new time. */
-async function editFrom(
-  turn: Turn,
-  automation: AutomationRow,
-  words: string,
-  mentions: Mention[],
-): Promise<Partial<Draft> | { ask: string }> {
-  const definition = definitionOf(automation);
-  const at = await turn.at();
-  const request = readRequest(words, mentions, at);
-  if (request.wish.kind !== "open" && request.wish.kind !== "that") {
-    const { work, target } = await prepare(turn, request, "isolated");
-    // What a person in chat defines is never approved as written.
-    return { ...work, trusted: false, ...(target ? { target } : {}) };
-  }
-  const schedule = scheduleOf(definition);
-  if (!schedule) throw new UserError(`${automation.name} runs on an event, so it has no time to change.`);
-  const changed = changeSchedule(schedule, words, at);
-  return "ask" in changed ? changed : { trigger: { kind: "schedule", schedule: changed.schedule } };
+async function pausingUntil(turn: Turn, words: string, fallbackZone: string): Promise<Apply> {
+  const tz = (await turn.profile()).tz ?? fallbackZone;
+  const moment = readMoment(words, { now: new Date(turn.event.at), tz });
+  if ("ask" in moment) throw new UserError(`${moment.ask} Say it again with, for example, "until Monday".`);
+  return async (tx, { id, enabled }) => {
+    if (!enabled) await enableAutomation(tx, id, turn.person);
+    const paused = await pauseAutomation(tx, id, turn.person, moment.at);
+    return done("Paused", paused, ` until ${formatInstant(moment.at, tz)} (${tz}). ${nextRun(paused)}`);
+  };
 }
 
 export async function edit(turn: Turn, automation: AutomationRow, words: string, mentions: Mention[]): Promise<void> {
   checkManager(turn, automation);
   const changes =
     words === ""
-      ? { ask: `When should ${automation.name} run instead?` }
-      : await editFrom(turn, automation, words, mentions);
+      ? { ask: `When should ${shownName(turn, automation)} run instead?` }
+      : await editFrom(turn, definitionOf(automation), words, mentions);
   if ("ask" in changes) return turn.prompt(say(changes.ask), { kind: "new-time", automationId: automation.id });
   return revise(turn, automation.id, () => changes);
 }
 
 function revise(turn: Turn, id: string, changesTo: (current: Definition) => Partial<Draft>): Promise<void> {
-  return change(turn, id, async (tx, current) => {
+  return change(turn, [id], async (tx, current) => {
     const edited = await editAutomation(tx, id, changesTo(definitionOf(current)), turn.person);
     return [
       ...done("Changed", edited, `, which is now version ${edited.version}.`),
-      ...described(turn, edited, tx.now),
+      ...restatement(edited, turn.origin.place, tx.now),
     ];
   });
 }
@@ -164,7 +170,7 @@ function revise(turn: Turn, id: string, changesTo: (current: Definition) => Part
 function checkViewer(turn: Turn, automation: AutomationRow): void {
   if (!isPartOf(automation, turn.origin)) checkManager(turn, automation);
   if (isConfidential(automation, turn.origin))
-    throw new UserError(`${automation.name} is private; ask me about it in a DM.`);
+    throw new UserError("That automation is private; ask me about it in a DM.");
 }
 
 export async function manage(
@@ -173,6 +179,11 @@ export async function manage(
   automation: AutomationRow,
   mentions: Mention[],
 ): Promise<void> {
+  const revives = automation.ended_as === "finished" && ["change", "run", "resend"].includes(command.kind);
+  if (automation.ended_at !== null && !revives && command.kind !== "why") {
+    const fate = automation.ended_as === "finished" ? "has already finished" : "is gone";
+    throw new UserError(`That automation ${fate}, so nothing changed.`);
+  }
   switch (command.kind) {
     case "show":
       checkViewer(turn, automation);
@@ -193,7 +204,9 @@ export async function manage(
       return turn.answer({ blocks: [text({ bold: automation.name }), ...reasons.map((reason) => text(reason.text))] });
     }
     case "pause-until":
-      return pauseUntil(turn, automation, command.words);
+      return change(turn, [automation.id], await pausingUntil(turn, command.words, zoneOf(automation)));
+    case "skip":
+      return change(turn, [automation.id], skipping(command.words));
     case "change":
       return edit(turn, automation, command.words, mentions);
     case "policy":
@@ -201,30 +214,34 @@ export async function manage(
     case "give":
       checkManager(turn, automation);
       return offerTransfer(turn, automation, command.to, mentions);
-    default: {
-      const apply = SIMPLE[command.kind];
-      return change(turn, automation.id, (tx, current) => apply(tx, current, turn));
-    }
+    default:
+      return change(turn, [automation.id], SIMPLE[command.kind]);
   }
 }
 
-/** When the words fit no automation, or several. */
-export function askWhich(
-  turn: Turn,
-  command: Management,
-  fitting: AutomationRow[],
-  mentions: Mention[],
-): Promise<void> {
-  if (fitting.length === 0) throw new NotFound('I found no such automation; say "list" to see yours.');
-  const shown = fitting.filter((automation) => !isConfidential(automation, turn.origin)).slice(0, NAMES_OFFERED);
-  const names =
-    shown.length > 0
-      ? `: ${listed(
-          shown.map(({ name }) => name),
-          "disjunction",
-        )}`
-      : "";
-  return turn.prompt(say(`Which one${names}? Reply with its name.`), { kind: "which", command, mentions });
+/** "Pause everything until Monday" leaves alone what was already off, so that it does not come back on. */
+export async function manageAll(turn: Turn, command: Management): Promise<void> {
+  const { kind } = command;
+  if (kind !== "pause" && kind !== "pause-until" && kind !== "resume")
+    throw new UserError('I can pause or resume them all at once; for anything else name one, as "list" shows them.');
+  const own = await turn.look("all", () =>
+    automationsOwnedBy(turn.services.store.db, turn.person, MOST_AUTOMATIONS_EACH),
+  );
+  const chosen = own.filter(({ enabled, paused_until }) =>
+    kind === "resume" ? !enabled || paused_until !== null : enabled,
+  );
+  if (chosen.length === 0) throw new UserError(`You have no automation to ${kind === "resume" ? "resume" : "pause"}.`);
+  const apply =
+    command.kind === "pause-until"
+      ? await pausingUntil(turn, command.words, "UTC")
+      : kind === "pause"
+        ? SIMPLE.pause
+        : SIMPLE.resume;
+  return change(
+    turn,
+    chosen.map(({ id }) => id),
+    apply,
+  );
 }
 
 const PRESSED = { pause: "Paused", resume: "Resumed", run: "Run", delete: "Removed", test: "Retried" };
@@ -236,7 +253,7 @@ function isPress(choice: string): choice is keyof typeof PRESSED {
 /** A button on a notice, a failed test or a person's own page. */
 export function pressAutomation(turn: Turn, id: string, choice: string): Promise<void> {
   const { event, origin, person } = turn;
-  return change(turn, id, async (tx, automation) => {
+  return change(turn, [id], async (tx, automation) => {
     if (!isPress(choice)) throw new UserError("That button no longer does anything.");
     const card = event.kind === "click" ? event.card : undefined;
     if (card && !(await claimCard(tx, card, person)))

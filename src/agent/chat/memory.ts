@@ -1,4 +1,4 @@
-import { DAY } from "../../core/clock.ts";
+import { DAY, MINUTE } from "../../core/clock.ts";
 import { newId } from "../../core/ids.ts";
 import type { Mention } from "../../core/inbound.ts";
 import { channelKey, type MessageRef, type Origin, type PersonId, placeKey, type Target } from "../../core/places.ts";
@@ -26,10 +26,16 @@ export interface Said {
 export type Prompt =
   | ({ kind: "when"; answers: string[]; offerId?: string } & Said)
   | { kind: "zone"; said: Said; answers: string[]; offerId?: string }
-  | { kind: "which"; command: Management; mentions: Mention[] }
+  | { kind: "which"; command: Management; mentions: Mention[]; choices: string[] }
   | { kind: "new-time"; automationId: string };
 
-type Content = Prompt | { kind: "served"; served: Served } | Transfer;
+type Content = Prompt | { kind: "served"; served: Served } | Transfer | Subject;
+
+/** The automation that was last made or changed in a conversation, which is what "it" means there. */
+interface Subject {
+  kind: "subject";
+  automationId: string;
+}
 
 export interface Transfer {
   kind: "transfer";
@@ -39,22 +45,23 @@ export interface Transfer {
 }
 
 const KEPT_MS = 7 * DAY;
+const TRAIN_OF_THOUGHT_MS = 15 * MINUTE;
 
 export async function remember(tx: Tx, person: PersonId, origin: Origin, content: Content): Promise<string> {
   const id = newId("q");
-  const kind = content.kind === "served" || content.kind === "transfer" ? content.kind : "question";
+  const kind = ["served", "transfer", "subject"].includes(content.kind) ? content.kind : "question";
   const row = { id, person, kind, channel: channelKey(origin.place), place: placeKey(origin.place) };
   await tx.insertMany("prompts", [{ ...row, content: JSON.stringify(content), expires_at: tx.now + KEPT_MS }]);
   return id;
 }
 
 /** The latest in this thread or, in a DM, where people do not keep to threads, anywhere in it. */
-function latest(db: Db, kind: string, origin: Origin, now: number) {
+function latest(db: Db, kinds: string[], origin: Origin, now: number) {
   return db
     .selectFrom("prompts")
     .select("content")
     .where("channel", "=", channelKey(origin.place))
-    .where("kind", "=", kind)
+    .where("kind", "in", kinds)
     .where("expires_at", ">", now)
     .$if(!origin.direct, (query) => query.where("place", "=", placeKey(origin.place)))
     .orderBy((eb) => eb("place", "=", placeKey(origin.place)), "desc")
@@ -63,13 +70,30 @@ function latest(db: Db, kind: string, origin: Origin, now: number) {
 }
 
 export async function promptFor(db: Db, person: PersonId, origin: Origin, now: number): Promise<Prompt | null> {
-  const row = await latest(db, "question", origin, now).where("person", "=", person).executeTakeFirst();
+  const row = await latest(db, ["question"], origin, now).where("person", "=", person).executeTakeFirst();
   return row ? (JSON.parse(row.content) as Prompt) : null;
 }
 
 export async function lastServed(db: Db, origin: Origin, now: number): Promise<Served | null> {
-  const row = await latest(db, "served", origin, now).executeTakeFirst();
+  const row = await latest(db, ["served"], origin, now).executeTakeFirst();
   return row ? (JSON.parse(row.content) as { served: Served }).served : null;
+}
+
+/** What was last dealt with here: an automation, or a request. In a DM that outlives its own thread only briefly. */
+export async function inView(
+  db: Db,
+  origin: Origin,
+  now: number,
+): Promise<{ person: PersonId; automationId?: string; served?: Served } | null> {
+  const row = await latest(db, ["subject", "served"], origin, now)
+    .select(["place", "person", "expires_at"])
+    .executeTakeFirst();
+  if (!row) return null;
+  const inItsThread = origin.place.thread !== undefined && row.place === placeKey(origin.place);
+  const age = now - (row.expires_at - KEPT_MS);
+  return inItsThread || age < TRAIN_OF_THOUGHT_MS
+    ? { ...(JSON.parse(row.content) as Subject | { served: Served }), person: row.person }
+    : null;
 }
 
 export async function clearPrompts(tx: Tx, person: PersonId, origin: Origin): Promise<void> {

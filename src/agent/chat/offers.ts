@@ -1,17 +1,19 @@
 import { isAdmin } from "../../core/access.ts";
 import { Forbidden, UserError } from "../../core/errors.ts";
 import { named, say } from "../../core/message.ts";
+import { channelKey, type Origin, type PersonId } from "../../core/places.ts";
 import { closeCard } from "../../delivery/cards.ts";
 import { proposedSchedule } from "../../promotion/offer-policy.ts";
-import { findOffer, type Offer, settleOffer } from "../../promotion/offers.ts";
+import { findOffer, type Offer, openOfferFor, settleOffer } from "../../promotion/offers.ts";
 import { rhythmOf } from "../../promotion/rhythm.ts";
 import type { Language } from "../../scheduler/time/language.ts";
 import type { Schedule } from "../../scheduler/time/schedule.ts";
 import type { Tx } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
 import { pinWork } from "../model/pin.ts";
 import { forEachSlot } from "../work.ts";
 import { automate, type Plan } from "./automate.ts";
-import type { Served } from "./memory.ts";
+import { inView, type Served } from "./memory.ts";
 import type { Turn } from "./turn.ts";
 import { askForZone } from "./zones.ts";
 
@@ -41,6 +43,12 @@ export async function planFrom(turn: Turn, served: Served, schedule: Schedule, l
 
 function servedOf(offer: Offer): Served {
   return offer.payload as unknown as Served;
+}
+
+/** The id of the open offer, if that is the last thing that this conversation was about. */
+export async function offerInView(db: Db, person: PersonId, origin: Origin, now: number): Promise<string | null> {
+  const offer = await openOfferFor(db, channelKey(origin.place), person);
+  return offer && (await inView(db, origin, now))?.served?.flowId === servedOf(offer).flowId ? offer.id : null;
 }
 
 function checkAnswerable({ person, services }: Turn, offer: Offer | null): asserts offer is Offer {

@@ -15,10 +15,11 @@ import { planOfFlow } from "../model/pin.ts";
 import { hasModel } from "../model/work.ts";
 import { rememberExchange } from "../sessions/sessions.ts";
 import { channelQuery, goesToModel, workOf } from "../work.ts";
+import type { Destination } from "./destination.ts";
 import { clearPrompts, remember, type Said, type Served } from "./memory.ts";
 import { whenOf } from "./restatement.ts";
 import type { Turn } from "./turn.ts";
-import type { Destination, Request } from "./wishes.ts";
+import type { Request } from "./wishes.ts";
 
 const AUTOMATIONS_COMPARED = 200;
 
@@ -26,6 +27,7 @@ const AUTOMATIONS_COMPARED = 200;
 export async function targetOf({ services, person, origin }: Turn, to: Destination | null): Promise<Target | null> {
   if (to === null) return null;
   if (to === "dm") return origin.direct ? null : { kind: "dm", person };
+  if ("person" in to) return { kind: "dm", person: to.person };
   if ("url" in to) return { kind: "webhook", url: webAddress(to.url).href };
   const { place, name } = await usableChannel(services, person, "post", channelQuery(services, to.channel, origin.top));
   return placeKey(place) === placeKey(origin.top) ? null : { kind: "chat", place, name };

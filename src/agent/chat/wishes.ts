@@ -1,13 +1,17 @@
 import type { Mention } from "../../core/inbound.ts";
-import { isPlatform, type Place } from "../../core/places.ts";
 import { fold, slipBetween } from "../../promotion/wording/spelling.ts";
 import { extractRange } from "../../scheduler/time/read-schedule.ts";
-import { bareWords, withoutPoliteness } from "./commands.ts";
-
-export type ChannelWords = { place: Place } | { name: string } | "here";
-
-/** Where a request says that its result should go. */
-export type Destination = { channel: ChannelWords } | { url: string } | "dm";
+import {
+  CHANNEL,
+  type ChannelWords,
+  channelWords,
+  type Destination,
+  destinationOf,
+  LONGEST_PATTERNED,
+  splitDestination,
+  URL_TEXT,
+} from "./destination.ts";
+import { bareWords, withoutPoliteness } from "./politeness.ts";
 
 /** What a request asks for, as far as rules can tell. */
 export type Wish =
@@ -23,7 +27,8 @@ export type Wish =
   | { kind: "workflow"; name: string; args: Record<string, string> }
   /** "Do that", or a schedule and nothing else. */
   | { kind: "that" }
-  | { kind: "open" };
+  /** `unreachable`: the words for a destination that the rules cannot send to. */
+  | { kind: "open"; unreachable?: string };
 
 export interface Request {
   wish: Wish;
@@ -32,35 +37,19 @@ export interface Request {
   text: string;
 }
 
-/** Longer text can only be a reminder, a text to post or a job for the model. */
-const LONGEST_PATTERNED = 2000;
-
-const CHANNEL = String.raw`#[\p{L}\p{N}_.-]*[\p{L}\p{N}_]|\b(?:slack|discord|telegram):-?\w+`;
-const URL_TEXT = String.raw`https?:\/\/[^\s<>"，。]*[^\s<>"，。.,;:!?)']`;
-const SEND = "(?:post|send|share|put|deliver|forward|drop|publie|poste|envoie|publier|poster|envoyer)";
-const IT = "(?:[ -](?:it|that|this|them|the (?:result|summary|digest|output)s?|le|la|les))?";
-const AND = "(?:[,;]? (?:and then|and|then|et|puis) |[,;] )";
-const TO_PLACE = new RegExp(
-  `(?:${AND}${SEND}${IT} (?:to|in|into|on|dans|sur|à) |[，,]?\\s?(?:并|然后|再)?(?:发送?到|发给|发布到|发在)\\s?)(?<to>${CHANNEL}|${URL_TEXT})`,
-  "iu",
-);
-const TO_ME = new RegExp(
-  `${AND}(?:(?:dm|message)(?: it to)? me|${SEND}${IT} (?:to )?me(?: (?:by|as a|in a|via) dm| privately))|(?: (?:by|as a|in a|via) dm)$`,
-  "i",
-);
-const TRAILING_PLACE = new RegExp(` (?:to|in|into|dans|sur) (?<to>${CHANNEL})$`, "iu");
-/** "post a summary of #incidents to #leads", "run review in #leads". */
-const POSTS_ELSEWHERE = new RegExp(`^(?:${SEND} [^#]*#[^#]*|run \\S+ \\w+ )#`, "i");
-
 const REMIND =
-  /^(?:remind (?:me|us)\b|(?:set|add|create) (?:me )?a reminder|reminder\b:?|ping me\b|rappelle[sz]?[ -]moi|提醒我(?:一下)?)[\s,:，：]*(?:(?:to|that|about|of|de|que) |d'|qu')?(?<text>.*)$/is;
+  /^(?:remind (?:me|us)\b|(?:set(?: up)?|add|create|make) (?:me )?(?:an? )?reminder(?: for me)?|reminder\b:?|ping me\b|rappelle[sz]?[ -]moi|提醒我(?:一下)?)[\s,:，：]*(?:(?:to|that|about|of|for|de|que) |(?:d|qu)['’])?(?<text>.*)$/is;
+const REMIND_OTHERS =
+  /^remind (?<who>[#@].{1,80}?|everyone|(?:the|my) team|(?:the|this) channel),? (?:to|that|about|of) (?<text>.+)$/is;
+const EVERYONE = /^(?:[^#@]|@(?:channel|here|everyone)$)/;
 const SAY =
   /^(?:(?:say|echo|dis)[\s:]+(?<text>.+)|(?:post|send|write|announce)(?: the message| a message)?[\s:]+(?<quoted>["'“‘«].+))$/is;
 const RUN =
   /^(?:(?:run|start|lance|exécute) |运行\s?)(?:the )?(?:workflow )?(?<name>[^\s=]+)(?: workflow)?(?: with)?(?<args>(?: [^\s=]+=(?:"[^"]*"|'[^']*'|\S*))*)$/i;
 const THAT =
   /^(?:(?:yes|yeah|sure|ok|oui|好的?)[\s,，]*)?(?:(?:do|run|repeat|schedule|send(?: me)?|post|fais|refais)?[ -]?(?:that|this|it|the same(?: thing)?|ça|cela|le)(?: again| for me)?|repeat|again|都?(?:这样|这么|照这样)?(?:做|执行|重复)?(?:这个|一次)?)$/i;
-const NEGATED = /^(?:do not|don'?t|never|no need to|ne |n'|不要|别)/i;
+const NEGATED =
+  /^(?:(?:i |we )?(?:do not|don'?t|never|no longer)\b|no need to|no more|stop |(?:je )?(?:ne |n')|不要|别)/i;
 
 const DIGEST_WORDS = [
   "summarize",
@@ -92,32 +81,6 @@ const FILLER = new Set(
    activity recent recently there here hey hi thanks time good bring url site page website if whether still working look at
    le la les de du des un une moi fais faire peux tu donne canal sur dans stp svp ce qui que d l`.split(/\s+/),
 );
-
-function channelWords(written: string, mentions: Mention[]): ChannelWords {
-  const mention = mentions.find(
-    (candidate) => candidate.kind === "channel" && candidate.text.toLowerCase() === written.toLowerCase(),
-  );
-  if (mention?.kind === "channel") return { place: mention.place };
-  const [platform = "", channel = ""] = written.split(":");
-  const known = platform.toLowerCase();
-  return isPlatform(known) && channel ? { place: { platform: known, channel } } : { name: written.replace(/^#/, "") };
-}
-
-function splitDestination(
-  text: string,
-  pattern: RegExp,
-  mentions: Mention[],
-): { text: string; to: Destination } | null {
-  const match = text.length <= LONGEST_PATTERNED ? pattern.exec(text) : null;
-  if (!match) return null;
-  const written = match.groups?.to;
-  const to = !written
-    ? "dm"
-    : /^https?:/i.test(written)
-      ? { url: written }
-      : { channel: channelWords(written, mentions) };
-  return { to, text: (text.slice(0, match.index) + text.slice(match.index + match[0].length)).trim() };
-}
 
 function wordsOf(text: string): string[] {
   return (text.match(/[\p{L}\p{N}]+/gu) ?? []).map(fold);
@@ -157,7 +120,9 @@ function digestWish(text: string, mentions: Mention[], at: { now: Date; tz: stri
   if (!nuanced) return { kind: "digest", channels: ["here"], range, nuanced };
   // "summarize incidents": one word is left, and it may well be a channel.
   const [only, ...others] = (rest.match(/[\p{L}\p{N}_-]+/gu) ?? []).filter((word) => saysMore(word, isDigestWord));
-  return only && others.length === 0 ? { kind: "digest", channels: [{ name: only }], range, nuanced } : null;
+  return only && others.length === 0 && !/^(?:thread|that)$/i.test(only)
+    ? { kind: "digest", channels: [{ name: only }], range, nuanced }
+    : null;
 }
 
 function checkWish(text: string): Wish | null {
@@ -197,11 +162,14 @@ export function readRequest(request: string, mentions: Mention[], at: { now: Dat
   const reminder = REMIND.exec(whole)?.groups;
   if (reminder) return { wish: { kind: "remind", text: unquoted(reminder.text ?? "") }, to: null, text: whole };
 
-  const split =
-    splitDestination(whole, TO_PLACE, mentions) ??
-    splitDestination(whole, TO_ME, mentions) ??
-    (SAY.test(whole) || POSTS_ELSEWHERE.test(whole) ? splitDestination(whole, TRAILING_PLACE, mentions) : null);
-  const { text, to } = split ?? { text: whole, to: null };
+  const { who, text: about } = REMIND_OTHERS.exec(whole)?.groups ?? {};
+  const { text, to } =
+    who && about
+      ? { text: `say Reminder: ${unquoted(about)}`, to: EVERYONE.test(who) ? null : destinationOf(who, mentions) }
+      : splitDestination(whole, mentions, SAY.test(whole));
+  // The model may have a tool that reaches it.
+  if (to && to !== "dm" && "unknown" in to)
+    return { wish: { kind: "open", unreachable: to.unknown }, to: null, text: whole };
   const said = SAY.exec(text)?.groups;
   if (said) return { wish: { kind: "say", text: unquoted(said.text ?? said.quoted ?? "") }, to, text };
   return { wish: wishOf(text, mentions, at), to, text };

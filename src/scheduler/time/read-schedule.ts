@@ -36,7 +36,8 @@ function understand(
 ): Understood {
   const phrase = build(phraseOf(found?.clauses ?? []));
   if (!found) return { phrase, outcome: new Unclear("when") };
-  const { stray } = found;
+  const { stray, unknownZone } = found;
+  if (unknownZone) return { phrase, outcome: new Unclear("zone", () => [unknownZone]) };
   return { phrase, outcome: stray ? new Unclear("stray", () => [stray]) : attempt(() => resolve(phrase, here)) };
 }
 

@@ -8,7 +8,11 @@ import { type Span, spansIn } from "./spans.ts";
 import { completes, standing } from "./standing.ts";
 
 /** The schedule's clauses, what is left of the request, and any time words beside it that were not understood. */
-export type Located = { clauses: Clause[]; rest: string; lang: Language; stray?: string };
+export type Located = { clauses: Clause[]; rest: string; lang: Language; stray?: string; unknownZone?: string };
+
+/** Has the shape of a zone, and the grammar did not take it for one. */
+const ZONE_LIKE =
+  /^,? ?(?:in )?\(?(?<name>(?:[A-Z][a-z]+\/[A-Z][a-z]|(?:africa|america|asia|australia|europe|pacific)\/)[\w/-]*|[A-Z][a-z]+(?= time\b))(?: time\b)?\)?/;
 
 function strayBeside(span: Span, original: string, { origins }: PlainText, cues: Cues): string | undefined {
   const following = original.slice(origins[span.end], (origins[span.end] ?? 0) + 40);
@@ -45,8 +49,21 @@ function locateIn(
   const others = spans.filter((span) => span !== chosen && completes(chosen, span, cues));
   const parts = [main, ...others.slice(0, 3)];
   const stray = parts.map((span) => strayBeside(span, original, plain, cues)).find(Boolean);
+  const zone = main.clauses.some(({ type }) => type === "time")
+    ? ZONE_LIKE.exec(original.slice(plain.origins[main.end]).slice(0, 80))
+    : null;
+  const cut = parts.map((span) =>
+    zone && span === chosen ? { ...span, end: Math.min(span.end + zone[0].length, plain.text.length) } : span,
+  );
   const size = parts.reduce((sum, { start, end }) => sum + (plain.origins[end] ?? 0) - (plain.origins[start] ?? 0), 0);
-  return { clauses: parts.flatMap(({ clauses }) => clauses), rest: restOf(original, plain, parts), lang, stray, size };
+  return {
+    clauses: parts.flatMap(({ clauses }) => clauses),
+    rest: restOf(original, plain, cut),
+    lang,
+    stray,
+    unknownZone: zone?.groups?.name,
+    size,
+  };
 }
 
 /**

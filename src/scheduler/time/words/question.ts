@@ -59,6 +59,11 @@ const QUESTIONS = {
     fr: "Je n'ai pas compris « {0} ». Quand faut-il le lancer exactement ?",
     zh: "我没看懂“{0}”。具体要在什么时候运行？",
   },
+  zone: {
+    en: 'I do not know the time zone "{0}". Which one do you mean, such as Europe/Paris?',
+    fr: "Je ne connais pas le fuseau « {0} ». Lequel faut-il retenir, par exemple Europe/Paris ?",
+    zh: "我不认识时区“{0}”。你指的是哪个时区？例如 Asia/Shanghai。",
+  },
   end: { en: "Until which day?", fr: "Jusqu'à quel jour ?", zh: "到哪一天为止？" },
   count: {
     en: "A count runs from 1 to {0}. How many times should it run?",
