@@ -163,3 +163,18 @@ test.each(["Mars/Olympus", "europe/pariss", "(America/NewYrok)", "Narnia time"])
     expect((await ask("Asia/Tokyo", { under })).text).toMatch(/remind you: call back\n.*9:00 \(Asia\/Tokyo\)/s);
   },
 );
+
+test('in a DM, "that" after a later request is asked about', async () => {
+  const { ask, automations } = await slackWorkspace();
+  await ask("remind me tomorrow at 9am to call back", { in: "dm" });
+  await ask("summarize #incidents", { in: "dm" });
+  expect((await ask("delete that", { in: "dm" })).text).toMatch(/^Do you mean remind-call-back/);
+  expect(await automations()).toHaveLength(1);
+});
+
+test("words that describe nothing change nothing", async () => {
+  const { ask, expectUntouched } = await withStandup();
+  for (const words of ["cancel my reminder", "remove me", "stop summarizing #incidents"])
+    expect((await ask(words)).text).toMatch(/no such automation/);
+  await expectUntouched();
+});

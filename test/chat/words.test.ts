@@ -43,7 +43,7 @@ describe("requests", () => {
     ["do that", { kind: "that" }],
     ["", { kind: "that" }],
     ["rappelle-moi d’appeler Léa", { kind: "remind", text: "appeler Léa" }],
-    ["set up a reminder: “dentist”", { kind: "remind", text: "dentist" }],
+    ["set up a reminder for: “dentist”", { kind: "remind", text: "dentist" }],
     ["remind the team to vote", { kind: "say", text: "Reminder: vote" }],
     ['say "read it and post it to #leads"', { kind: "say", text: "read it and post it to #leads" }],
     ["I no longer need a summary of #ops", { kind: "open" }],

@@ -8,7 +8,7 @@ import { whenOf } from "./restatement.ts";
 
 /** Words that say nothing about which automation is meant. */
 const POINTING = new Set(
-  `it that this the my one automation schedule scheduled job task of for to about in on me sending posting doing
+  `it that this the my one automation schedule scheduled job task of for to about in on sending posting doing
    le la les l mon ma mes ce cette ça de du d 这个 那个 它 我的 的`.split(/\s+/),
 );
 const MINE = /\b(?:my|me|mon|ma|mes)\b|我的/i;
@@ -23,7 +23,7 @@ const ALSO_CALLED: [RegExp, string][] = [
   ],
   [/^remind /, "reminder remind reminding rappel rappeler 提醒"],
   [/^check /, "check checking monitor monitoring vérification 检查"],
-  [/^say /, "message post reminder"],
+  [/^say /, "message post"],
   [/^workflow /, "workflow"],
 ];
 
@@ -36,7 +36,7 @@ function wordsOf(text: string): string[] {
 }
 
 function tellingWords(which: string): string[] {
-  return wordsOf(which).filter((word) => !POINTING.has(word));
+  return wordsOf(which.replace(/(?<=ing) me\b/gi, "")).filter((word) => !POINTING.has(word));
 }
 
 function describes(words: string[], automation: AutomationRow): boolean {

@@ -38,7 +38,7 @@ export interface Request {
 }
 
 const REMIND =
-  /^(?:remind (?:me|us)\b|(?:set(?: up)?|add|create|make) (?:me )?(?:an? )?reminder(?: for me)?|reminder\b:?|ping me\b|rappelle[sz]?[ -]moi|提醒我(?:一下)?)[\s,:，：]*(?:(?:to|that|about|of|for|de|que) |(?:d|qu)['’])?(?<text>.*)$/is;
+  /^(?:remind (?:me|us)\b|(?:set(?: up)?|add|create|make) (?:me )?(?:an? )?reminder(?: for(?: me)?\b)?|reminder\b:?|ping me\b|rappelle[sz]?[ -]moi|提醒我(?:一下)?)[\s,:，：]*(?:(?:to|that|about|of|de|que) |(?:d|qu)['’])?(?<text>.*)$/is;
 const REMIND_OTHERS =
   /^remind (?<who>[#@].{1,80}?|everyone|(?:the|my) team|(?:the|this) channel),? (?:to|that|about|of) (?<text>.+)$/is;
 const EVERYONE = /^(?:[^#@]|@(?:channel|here|everyone)$)/;
