@@ -1,3 +1,4 @@
+import type { SelectQueryBuilder } from "kysely";
 import { type CheckpointView, checkpointView } from "../approvals/views.ts";
 import { iso, isoOrNull } from "../core/clock.ts";
 import type { Json, JsonObject } from "../core/json.ts";
@@ -13,7 +14,7 @@ import { type RunView, runViews } from "../scheduler/history.ts";
 import { shownTarget } from "../scheduler/targets.ts";
 import { outputOf } from "../store/blobs.ts";
 import { type Page, paged } from "../store/paging.ts";
-import type { Db, DeliveryRow, DeliveryState, FlowRow, FlowStatus, StepRow } from "../store/tables.ts";
+import type { Db, DeliveryRow, DeliveryState, FlowRow, FlowStatus, StepRow, Tables } from "../store/tables.ts";
 
 const STEPS_A_PAGE = 500;
 
@@ -96,11 +97,10 @@ async function summaries(db: Db, flows: FlowRow[]): Promise<FlowSummary[]> {
   return listed;
 }
 
-/** Newest first. `total` counts all that match, not only this page. */
-export async function listFlows(
+function matching(
   db: Db,
-  { status, automationId, open, troubled, turns, ...page }: FlowQuery = {},
-): Promise<{ flows: FlowSummary[]; total: number }> {
+  { status, automationId, open, troubled, turns }: FlowQuery,
+): SelectQueryBuilder<Tables, "flows", object> {
   let all = db.selectFrom("flows");
   if (status) all = all.where("status", "=", status);
   if (automationId) all = all.where("automation_id", "=", automationId);
@@ -114,9 +114,20 @@ export async function listFlows(
       .where("state", "in", ["failed", "unknown"]);
     all = all.where((eb) => eb.or([eb("status", "in", ["failed", "unknown"]), eb("id", "in", undelivered)]));
   }
-  if (!turns) all = all.where("cause", "<>", "turn");
-  const { total } = await all.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
-  return { flows: await summaries(db, await paged(all.selectAll(), "id", page).execute()), total };
+  return turns ? all : all.where("cause", "<>", "turn");
+}
+
+/** Newest first. It reads no further than the page, where a count reads every flow. */
+export async function pageOfFlows(db: Db, query: FlowQuery): Promise<FlowSummary[]> {
+  return summaries(db, await paged(matching(db, query).selectAll(), "id", query).execute());
+}
+
+/** `total` counts all that match, not only this page. */
+export async function listFlows(db: Db, query: FlowQuery = {}): Promise<{ flows: FlowSummary[]; total: number }> {
+  const { total } = await matching(db, query)
+    .select(({ fn }) => fn.countAll<number>().as("total"))
+    .executeTakeFirstOrThrow();
+  return { flows: await pageOfFlows(db, query), total };
 }
 
 async function stepView(db: Db, flow: FlowRow, step: StepRow): Promise<StepView> {

@@ -19,8 +19,10 @@ async function markOf(db: Db): Promise<string> {
     (select max(id) from skips) as skips,
     (select max(at) from offers) as offers,
     (select max(changed_at) from local_messages where channel = 'web:chat') as chat,
-    (select sum(revision + 1) from (select revision from flows where due_at is not null limit 500) f) as working,
-    (select sum(revision + 1) from (select revision from deliveries where due_at is not null limit 500) d) as sending
+    (select sum(revision + 1) from (
+      select revision from flows where due_at is not null order by due_at limit 500) f) as working,
+    (select sum(revision + 1) from (
+      select revision from deliveries where due_at is not null order by bucket, due_at limit 500) d) as sending
   `.execute(db);
   return hashOf(rows).slice(0, 16);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeCost, usageOfFlow } from "../../agent/model/usage.ts";
-import { flowDetail, listFlows } from "../../app/flow-views.ts";
+import { flowDetail, pageOfFlows } from "../../app/flow-views.ts";
 import { iso, isoOrNull } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
 import { OPERATOR } from "../../core/places.ts";
@@ -51,7 +51,7 @@ export const runEndpoints = {
     output: z.object({ items: z.array(run), next }),
     async handle({ store: { db } }, { automation, show, cursor, limit }) {
       const filter = { automationId: automation, open: show === "open", troubled: show === "troubled" };
-      const { flows } = await listFlows(db, { ...filter, before: cursor, limit: limit + 1 });
+      const flows = await pageOfFlows(db, { ...filter, before: cursor, limit: limit + 1 });
       return pageOf(flows, limit, ({ flowId }) => flowId);
     },
   }),
