@@ -1,6 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, test } from "vitest";
 import { DAY, MINUTE } from "../../src/core/clock.ts";
+import { modelBot } from "../agent/rig.ts";
 import { startBot } from "../support/bot.ts";
 import { matching, slackWorkspace } from "../support/conversation.ts";
 import { freshHome, profiles } from "../support/profiles.ts";
@@ -217,4 +218,16 @@ test("a delivery that cannot be confirmed waits for a choice, which is taken onc
   expect((await call(`POST /deliveries/${id}`, { revision, choice: "again" })).body.error).toMatch(/already decided/);
   expect(await api("GET /counts")).toMatchObject({ waiting: 0 });
   expect(matching(slack, /news/)).toHaveLength(1);
+});
+
+test("a run that the model served shows its tokens, and its request can be edited", async () => {
+  const { bot } = await modelBot(() => "Rain is likely.");
+  const { api } = await serveApi(bot);
+  await api("POST /automations", { name: "a", every: "1d", message: "Will I need an umbrella?" });
+  const { flowId } = await api("POST /automations/a/test");
+  expect(await api(`GET /runs/${flowId}`)).toMatchObject({
+    result: "Rain is likely.",
+    usage: { inputTokens: 1000, outputTokens: 100 },
+  });
+  expect((await api("GET /automations/a")).work).toEqual({ kind: "message", text: "Will I need an umbrella?" });
 });

@@ -1,5 +1,9 @@
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { localChannel } from "../../src/adapters/local/adapter.ts";
+import { BOT, Transcript } from "../../src/adapters/local/transcript.ts";
+import { say } from "../../src/core/message.ts";
+import { Store } from "../../src/store/store.ts";
 import { startSlack } from "../stand-ins/slack.ts";
 import { matching, posted } from "../support/conversation.ts";
 import { freshHome } from "../support/profiles.ts";
@@ -159,6 +163,16 @@ browserTest("hostile text stays text on every page", async () => {
     await type(page, "Message Reprise", `say ${hostile}`);
     await shows(page.getByRole("article").nth(time).locator(".replies"), "onerror");
   }
+  // A link as a feed or a fetched page could bring it.
+  const store = await Store.open({ home: home.path });
+  await new Transcript(store).add(
+    "m_link",
+    localChannel("web"),
+    BOT,
+    say({ link: "javascript:alert()", label: "news" }),
+  );
+  await store.close();
+  await shows(page, "news (javascript:alert())");
   await page.goto(`/automations/${id}`);
   await button(page, "Test run").click();
   await page.locator("summary").first().click();

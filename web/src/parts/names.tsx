@@ -10,9 +10,9 @@ function Named({ kind, id }: { kind: "person" | "channel"; id: string }): ReactN
 }
 
 /** Whoever reads the dashboard is the operator. */
-export function Person({ id }: { id: string }): ReactNode {
+export function Person({ id, you = "you" }: { id: string; you?: string }): ReactNode {
   if (ON_A_PLATFORM.test(id)) return <Named kind="person" id={id} />;
-  return id === "operator" ? "you" : id === "reprise" ? "Reprise" : id;
+  return id === "operator" ? you : id === "reprise" ? "Reprise" : id;
 }
 
 /** A target, as `--to` spells it. */

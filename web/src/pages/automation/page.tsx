@@ -33,7 +33,7 @@ function Details({ automation }: { automation: Automation }): ReactNode {
     Does: capitalised(task),
     "Delivers to": <Target id={to} />,
     Delivers: policy.onlyChanged && "Only a changed result",
-    Owner: <Person id={owner} />,
+    Owner: <Person id={owner} you="You" />,
     "If missed": MISSED[policy.missed],
     "If busy": OVERLAP[policy.overlap],
     "Time limit": duration(policy.budgetMs),

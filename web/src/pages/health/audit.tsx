@@ -53,7 +53,7 @@ function Entries({ event }: { event: string }): ReactNode {
                       <Subject id={subject} />
                     </td>
                     <td>
-                      <Person id={actor} />
+                      <Person id={actor} you="You" />
                     </td>
                     <td className="muted">
                       <Time at={at} as={dayAndTime} />

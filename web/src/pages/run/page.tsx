@@ -6,10 +6,10 @@ import { Button } from "../../parts/button.tsx";
 import { Confirm } from "../../parts/confirm.tsx";
 import { Person } from "../../parts/names.tsx";
 import { Facts, Page, Section } from "../../parts/page.tsx";
-import { Loaded } from "../../parts/states.tsx";
+import { Loaded, Notice } from "../../parts/states.tsx";
 import { Badge, DELIVERY, workLook } from "../../parts/status.tsx";
 import { useJustMoved } from "../../settled.ts";
-import { dayAndTime, duration, toTheSecond } from "../../words.ts";
+import { capitalised, dayAndTime, duration, toTheSecond } from "../../words.ts";
 import { causeOf, type Run, UNNAMED } from "../runs.tsx";
 import { OpenCheckpoint } from "../waiting/checkpoint.tsx";
 import { UnknownDelivery } from "../waiting/delivery.tsx";
@@ -68,7 +68,7 @@ function Summary({ run, usage, workMs }: Detail): ReactNode {
   const count = (tokens: number): string => tokens.toLocaleString("en");
   const outcome = {
     Work: <Badge look={workLook(run)} />,
-    Reason: run.reason,
+
     Delivery: run.delivery ? (
       <Badge look={DELIVERY[run.delivery]} />
     ) : run.endedAt ? (
@@ -84,7 +84,7 @@ function Summary({ run, usage, workMs }: Detail): ReactNode {
   const details = {
     Due: toTheSecond(run.scheduledFor),
     Started: run.startedAt && toTheSecond(run.startedAt),
-    Owner: <Person id={run.owner} />,
+    Owner: <Person id={run.owner} you="You" />,
     Version: run.version,
     Flow: <code>{run.flowId}</code>,
     Operation: run.operationId !== run.flowId && <code>{run.operationId}</code>,
@@ -113,6 +113,7 @@ function RunView({ detail }: { detail: Detail }): ReactNode {
       back={back}
       actions={<Actions run={run} />}
     >
+      {run.reason && <Notice tone={run.status === "failed" ? "bad" : "plain"}>{capitalised(run.reason)}</Notice>}
       <div className="columns">
         <div className="stack loose">
           {checkpoints.map(

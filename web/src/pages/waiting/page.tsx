@@ -10,12 +10,12 @@ import { UnknownDelivery } from "./delivery.tsx";
 export function WaitingPage(): ReactNode {
   const checkpoints = usePages("GET /checkpoints", { limit: 20 });
   const deliveries = usePages("GET /deliveries/unknown", { limit: 20 });
-  const held = useJustMoved([...(checkpoints.data ?? []), ...(deliveries.data ?? [])]);
   const both = {
     data: checkpoints.data && deliveries.data && { asking: checkpoints.data, doubted: deliveries.data },
     error: checkpoints.error ?? deliveries.error,
     refetch: () => Promise.all([checkpoints.refetch(), deliveries.refetch()]),
   };
+  const held = useJustMoved(both.data ? [...both.data.asking, ...both.data.doubted] : []);
   return (
     <Page title="Waiting for you" className="narrow" lead="An answer here also updates the card in chat.">
       <Loaded query={both}>
