@@ -51,7 +51,7 @@ export interface ProposedAnswer {
   value: Json | undefined;
 }
 
-/** Shows a person what a model made of their reply. Only their confirmation makes it an answer. */
+/** Shows a person what was made of their reply. Only their confirmation makes it an answer. */
 export async function proposeAnswer(tx: Tx, { checkpointId, person, place, value }: ProposedAnswer): Promise<void> {
   const checkpoint = await findCheckpoint(tx.db, checkpointId);
   const question = questionOf(checkpoint);

@@ -17,7 +17,7 @@ import { isSmallTalk, meaningOf } from "./answers/words.ts";
 import { questionOf } from "./card.ts";
 import { checkAnswerable, checkEditable, type Decision, decide } from "./decide.ts";
 import { mayDecide, mayStop } from "./deciders.ts";
-import { awaitEdit, draftsOf, dropDraft } from "./drafts.ts";
+import { awaitEdit, draftsOf, dropDraft, proposeAnswer } from "./drafts.ts";
 import { postAbout } from "./post-card.ts";
 
 /** Where there are no threads, more words than this that answer nothing are a new request. */
@@ -64,7 +64,7 @@ async function give(said: Reply, checkpoint: CheckpointRow, decision: Decision):
   if (said.named && checkpoint.place !== placeKey(place)) await reply(tx, place, say({ code }, ` is ${state}.`));
 }
 
-async function apply(said: Reply, checkpoint: CheckpointRow, { decision }: Reading): Promise<void> {
+async function apply(said: Reply, checkpoint: CheckpointRow, { decision, unsure }: Reading): Promise<void> {
   const { tx, access, message } = said;
   checkAnswerable(
     tx.now,
@@ -75,6 +75,10 @@ async function apply(said: Reply, checkpoint: CheckpointRow, { decision }: Readi
   );
   if (!said.named && (await predatesCard(tx.db, checkpoint, message))) {
     throw new UserError("That was written before my latest question, so nothing changed. Read it, then answer again.");
+  }
+  if (unsure && decision.kind === "input") {
+    const { person, origin } = message;
+    return proposeAnswer(tx, { checkpointId: checkpoint.id, person, place: origin.place, value: decision.value });
   }
   if (decision.kind !== "edit") return give(said, checkpoint, decision);
   checkEditable(questionOf(checkpoint));

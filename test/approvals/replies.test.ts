@@ -31,6 +31,20 @@ describe.each(["slack", "discord", "telegram"])("replies on %s", (platform) => {
     expect(now(card)).toMatchObject({ text: expect.stringMatching(/Answered by/), buttons: [] });
   });
 
+  test("a remark after a go-ahead may be a condition in any words, so its writer confirms it", async () => {
+    const { run, press } = await room({ platform });
+    const { reply, flow } = await run(asking(REVIEW_SCHEMA));
+    expect((await reply("approve, sobald Legal zustimmt")).text).toMatch(/^Is this your answer\?/);
+    const { last } = await reply("approve, assuming legal agrees");
+    expect((await flow()).status).toBe("needs_input");
+    expect((await press(last, "Confirm")).text).toBe('got {"decision":"approve","feedback":"assuming legal agrees"}');
+
+    const praised = await run(asking(REVIEW_SCHEMA));
+    expect((await praised.reply("approve, nice work!")).text).toBe(
+      'got {"decision":"approve","feedback":"nice work!"}',
+    );
+  });
+
   test("Edit by reply makes a new card, and only the new text can be sent", async () => {
     const { run, press, now, say, posted, leads } = await room({ platform });
     const to = `${platform}:${leads.place.channel}`;

@@ -12,6 +12,8 @@ export interface Reading {
    * be meant for the question, and `loose` text may also be another request.
    */
   strength: "explicit" | "plain" | "loose";
+  /** In chat, it counts only once its writer has confirmed it. */
+  unsure?: boolean;
 }
 
 const ALWAYS_ALLOW = /^(always allow|allow always|toujours autoriser|始终允许|总是允许)[.!。]?$/;
@@ -52,7 +54,7 @@ export function readAnswer(question: Question, text: string): Reading | null {
   if (question.kind === "doubt") return readVerdict("doubt", text);
   const input = readInput(question.schema, text);
   const answer = input && { kind: "input" as const, value: input.value };
-  if (answer && input.firm) return { decision: answer, strength: "plain" };
+  if (answer && input.firm) return { decision: answer, strength: "plain", unsure: input.unsure };
   return readVerdict("input", text) ?? (answer && { decision: answer, strength: "loose" });
 }
 

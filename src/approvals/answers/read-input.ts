@@ -1,15 +1,29 @@
 import { isRecord, type Json, type JsonObject } from "../../core/json.ts";
 import { choiceLabel, type Field, fieldOf, type Shape, schemaOf, shapeOf } from "./fields.ts";
-import { endsWord, firstClause, fold, hedges, type Meaning, meaningOf, negates, retracts, unwrapped } from "./words.ts";
+import {
+  endsWord,
+  firstClause,
+  fold,
+  hedges,
+  isPraise,
+  type Meaning,
+  meaningOf,
+  negates,
+  retracts,
+  unwrapped,
+} from "./words.ts";
 
 export interface InputReading {
   value: Json;
   /** False when the words could as well be conversation or another request. */
   firm: boolean;
+  /** Its remark could be a condition, so its writer has to confirm it. */
+  unsure?: boolean;
 }
 
 /** Choices that set nothing going, so the remark after one may say "don't" or "but". */
-const HOLDS_BACK = /^(re-?(ject|draft|vise|write|work|do)|den[iy]|declin|refus|cancel|edit|change|request|no$|false$)/;
+const HOLDS_BACK =
+  /^(re-?(ject|draft|vise|write|work|do)|den[iy]|declin|refus|cancel|edit|change|request|hold|wait|stop|skip|abort|defer|postpon|no$|false$)/;
 
 const SYNONYMS: Partial<Record<Meaning, Meaning[]>> = {
   approve: ["approve", "yes"],
@@ -120,7 +134,9 @@ function readChoiceAndRemark(lead: Field, remark: Field, text: string): InputRea
   const rival = readChoice(lead, firstClause(tail)[0]);
   if (retracts(tail) || (rival !== undefined && rival !== choice)) return null;
   if (paused === undefined ? doubtful || !holdsBack : doubtful && !holdsBack) return null;
-  return { value: { [lead.name]: choice, ...(tail ? { [remark.name]: tail } : {}) }, firm: paused !== undefined };
+  const value = { [lead.name]: choice, ...(tail ? { [remark.name]: tail } : {}) };
+  // No list of hedges is complete, so only words known to be harmless may follow a choice that sets something going.
+  return { value, firm: paused !== undefined, unsure: !holdsBack && !isPraise(tail) };
 }
 
 /** A reply as a value of the schema's shape. Whether that value meets the schema is checked afterwards. */
@@ -137,7 +153,10 @@ export function readInput(schema: JsonObject, typed: string): InputReading | nul
   if (!lead) return null;
   const named = object ? null : readPairs(shape, text);
   const value = named?.[lead.name] ?? readField(lead, text);
-  if (value === undefined) return remark ? readChoiceAndRemark(lead, remark, text) : null;
+  // As a whole, "approve, nice work" reads as a bare choice, which would lose the compliment.
+  const praises = meaningOf(text) !== null && meaningOf(firstClause(text)[1]) === null;
+  const remarked = remark && (value === undefined || praises) ? readChoiceAndRemark(lead, remark, text) : null;
+  if (remarked?.firm || value === undefined) return remarked;
   const freeText = lead.kind === "text" || lead.kind === "list" || (lead.kind === "json" && typeof value === "string");
   return { value: object ? { [lead.name]: value } : value, firm: Boolean(named) || !freeText };
 }

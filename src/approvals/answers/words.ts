@@ -13,6 +13,8 @@ const PHRASES: Record<Meaning, string> = {
   edit: "edit|modifie|modifier|编辑|編輯|修改",
   courtesy:
     "please|pls|thanks|thank you|thx|i|it|this|that|ok|okay|great|perfect|looks good|looks good to me|good|nice|" +
+    "looks great|looks fine|all good|excellent|well done|nice work|good work|great work|good job|great job|love it|" +
+    "bravo|tres bien|beau travail|很好|不错|辛苦了|" +
     "merci|stp|svp|s'il te plait|s'il vous plait|je|j'|parfait|c'est bon|谢谢|謝謝|好的|好|我|吧|了|👍|✅",
 };
 
@@ -85,6 +87,12 @@ export function meaningOf(text: string): Meaning | null {
   // "no reject" and 不拒绝 are negations, so only a pause lets the two agree.
   if (meanings?.has("reject") && /^(no|non)[,.!]/.test(fold(text))) meanings.delete("no");
   return meanings?.size === 1 ? ([...meanings][0] ?? null) : null;
+}
+
+/** Nothing but agreement, thanks and compliments. */
+export function isPraise(text: string): boolean {
+  const meanings = meaningsOf(text);
+  return meanings !== null && [...meanings].every((meaning) => meaning === "approve" || meaning === "yes");
 }
 
 export function negates(text: string): boolean {
