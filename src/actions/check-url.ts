@@ -56,11 +56,13 @@ export function checkUrlAction({ network, orders }: Services): Action {
     summary: "Says whether a page is up and what it is called, or lists a feed's latest items.",
     input: z.object({ url: z.string() }),
     mode: "read",
-    async perform({ run, input: { url }, signal }) {
-      const { flow } = run;
+    async perform({ run, input: { url }, byOperator, signal }) {
       await orders.checkSource(run, { url });
       try {
-        const page = await fetchUrl(network, url, { trusted: flow.trusted || flow.owner === OPERATOR, signal });
+        const page = await fetchUrl(network, url, {
+          trusted: byOperator("url") || run.flow.owner === OPERATOR,
+          signal,
+        });
         return { message: await reportOn(url, page) };
       } catch (error) {
         // That it is down is what the person wanted to know.

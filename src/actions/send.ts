@@ -73,7 +73,7 @@ export function sendAction(services: Services): Action {
     summary: "Sends text to a channel, a person or a webhook, once it is allowed or approved.",
     input,
     mode: "composite",
-    async perform({ run, key, input: { to, text, confirm, ask }, stdin }) {
+    async perform({ run, key, input: { to, text, confirm, ask }, byOperator, stdin }) {
       const { flow } = run;
       const spelled = spelledTarget(withPlatform(services, to, flow), flow);
       const message = outputMessage([text ?? stdin ?? ""].flat());
@@ -87,7 +87,12 @@ export function sendAction(services: Services): Action {
 
       const effect: Effect = {
         ...(target.kind === "webhook"
-          ? { kind: "webhook", url: await withoutLogin(run, key, target.url), text: plainText(message) }
+          ? {
+              kind: "webhook",
+              url: await withoutLogin(run, key, target.url),
+              text: plainText(message),
+              trusted: byOperator("to"),
+            }
           : { kind: "post", to: target, message }),
         alwaysAsk: ask,
       };

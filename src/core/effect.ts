@@ -17,7 +17,8 @@ export type Effect = {
   demands?: ApprovalDemand[];
 } & (
   | { kind: "post"; to: ChatTarget; message: Message }
-  | { kind: "webhook"; url: string; text: string }
+  /** `trusted` lets it reach a private address. By default, it is as trusted as its flow. */
+  | { kind: "webhook"; url: string; text: string; trusted?: boolean }
   /** Carried by the named transport, such as `mail`. `shown` is the exact payload as an approver sees it. */
   | {
       kind: "external";

@@ -11,6 +11,8 @@ export interface StepOutput {
   message?: Message;
   /** Ends the workflow here as a `noop`, for this reason. */
   halt?: string;
+  /** Made only from what the operator wrote, so later steps may take it as the operator's word. */
+  byOperator?: true;
 }
 
 export interface ActionCall<Input> {
@@ -19,6 +21,8 @@ export interface ActionCall<Input> {
   key: string;
   /** The step's `with`, filled in and parsed. */
   input: Input;
+  /** Whether an input is the operator's own word, and so may name a file, a command or a private host. */
+  byOperator(field: keyof Input & string): boolean;
   stdin: Json | undefined;
   /** The folder that relative paths start from. */
   cwd: string;
@@ -42,5 +46,5 @@ export interface Action<Input = unknown> {
 
 /** Infers the input type from the schema. */
 export function defineAction<Input>(action: Action<Input>): Action {
-  return action as Action;
+  return action as unknown as Action;
 }

@@ -72,8 +72,8 @@ export interface Run {
   mark(key: string, label: string, status: "skipped" | "done"): void;
   /** Waits at a checkpoint. The answer holds only for this exact question. */
   ask<Q extends Question>(key: string, question: Q): Promise<AnswerTo<Q>>;
-  /** Waits in the store, across restarts. */
-  sleep(key: string, ms: number): Promise<void>;
+  /** Waits in the store, across restarts. Returns early once `cutShort` fires. */
+  sleep(key: string, ms: number, cutShort?: AbortSignal): Promise<void>;
   /** Waits in the store until `probe` gives a value. Whoever makes that so calls `wakeFlow` in the same transaction. */
   waitFor<T>(key: string, label: string, probe: (tx: Tx) => Promise<T | undefined>): Promise<T>;
 

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { authorise } from "../../src/approvals/authorise.ts";
 import { openCheckpoint } from "../../src/approvals/checkpoints.ts";
 import { silentLog } from "../../src/core/log.ts";
@@ -7,6 +7,7 @@ import { underContract } from "../../src/flows/contract/enforce.ts";
 import { Engine } from "../../src/flows/engine/engine.ts";
 import { findFlow, startFlow } from "../../src/flows/flows.ts";
 import { Interruption } from "../../src/flows/run.ts";
+import { cancelFlow } from "../../src/flows/transitions.ts";
 import { startBot } from "../support/bot.ts";
 import { freshHome } from "../support/profiles.ts";
 
@@ -36,6 +37,20 @@ test("a branch that outlives its pass cannot move a flow that now waits", async 
 
   await expect(straggler).rejects.toBeInstanceOf(Interruption);
   expect(await again()).toEqual(flow);
+});
+
+test("a step that ignores its signal is abandoned, and does not hold its worker", async () => {
+  onTestFinished(() => void vi.useRealTimers());
+  const { flow } = await driven((run, store) =>
+    run.step("deaf", { label: "deaf", repeatable: true }, async () => {
+      vi.useFakeTimers({ toFake: ["setTimeout"] });
+      await store.write((tx) => cancelFlow(tx, run.flow.id, "operator", "Enough."));
+      vi.advanceTimersByTime(8000);
+      vi.useRealTimers();
+      return new Promise(() => {});
+    }),
+  );
+  expect(flow.status).toBe("cancelled");
 });
 
 test("a contract stops a tool that writes unless it is declared, and lets one that reads be", async () => {

@@ -71,6 +71,15 @@ describe.each(profiles)("managed flows on %s", (profile) => {
     expect(await flows.get(waiting.id)).toMatchObject({ status: "running", revision: waiting.revision + 1 });
   });
 
+  test("cancel reaches a grandchild through a child that has ended", async () => {
+    const { flows, startTask } = await library();
+    const child = await flows.finish(await flows.link(await flows.create({ name: "child" }), await startTask(hello)));
+    const root = await flows.link(await flows.create({ name: "root" }), child.id);
+
+    await flows.cancel(root);
+    expect(await flows.get(child.id)).toMatchObject({ status: "succeeded", tasks: [{ status: "cancelled" }] });
+  });
+
   test("cancel reaches a child in another process, and kills its process group", async () => {
     const { flows, startTask, home } = await library();
     await startBot(home, { now: Date.now });

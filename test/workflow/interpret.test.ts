@@ -200,6 +200,21 @@ test("with wait: all one failure fails the step, and with wait: any the winner i
   expect([(await asked.approve()).output, desk.home.tallied()]).toEqual([[{ fast: 2 }], 1]);
 });
 
+test("a losing branch is woken from a wait between tries or items", async () => {
+  const desk = await openDesk();
+  const hour = 3_600_000;
+  const branches = [
+    { id: "flaky", run: "touch tried; false", retry: { max: 2, delay_ms: hour } },
+    { id: "paced", for_each: "$list.json", pause_ms: hour, steps: [{ id: "one", run: "touch begun" }] },
+    { id: "fast", run: "until test -e tried -a -e begun; do sleep 0.05; done; sleep 0.3; echo 2" },
+  ];
+  const steps = [
+    { id: "list", run: "echo [1,2]" },
+    { id: "race", parallel: { wait: "any", branches } },
+  ];
+  expect((await desk.start({ steps })).output).toEqual([{ fast: 2 }]);
+});
+
 describe.each(profiles)("checkpoints on %s", (profile) => {
   test("work inside sub-workflows, loops, branches and pipelines, and repeat nothing", async () => {
     const desk = await openDesk(profile);

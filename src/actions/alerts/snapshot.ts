@@ -6,7 +6,7 @@ import type { Network } from "../../core/network.ts";
 import { foldName, plural } from "../../core/text.ts";
 import { type Action, defineAction } from "../../flows/action.ts";
 import type { Services } from "../../flows/services.ts";
-import { encodingGaps, isUrl, operatorWrote, readSource, type SourceOptions } from "../sources/source.ts";
+import { encodingGaps, isUrl, readSource, type SourceOptions } from "../sources/source.ts";
 import { type Alert, alertEntries, alertOf, SEVERITIES } from "./read-alerts.ts";
 import { readOwners } from "./read-owners.ts";
 
@@ -101,12 +101,12 @@ export function alertsSnapshotAction({ network, store, orders }: Services): Acti
     summary: "Records the firing alerts from Alertmanager or a JSON file, each with an evidence id and its owner.",
     input: z.object({ source: z.string().min(1), owners: z.string().min(1).optional() }),
     mode: "read",
-    async perform({ run, input, cwd, signal }) {
+    async perform({ run, input, byOperator, cwd, signal }) {
       for (const url of [input.source, input.owners ?? ""].filter(isUrl)) await orders.checkSource(run, { url });
-      const options = { trusted: operatorWrote(run.flow), cwd, signal };
-      const map = input.owners === undefined ? null : await readSource(network, input.owners, options);
+      const options = (field: "source" | "owners"): SourceOptions => ({ trusted: byOperator(field), cwd, signal });
+      const map = input.owners === undefined ? null : await readSource(network, input.owners, options("owners"));
       const owners = map ? await readOwners(map) : new Map<string, string>();
-      const reading = await readPages(network, input.source, options);
+      const reading = await readPages(network, input.source, options("source"));
       if (map) reading.garbled.push(...encodingGaps(map));
       return { json: snapshotOf(reading, owners, store.clock.now()) };
     },

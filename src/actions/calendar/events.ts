@@ -5,7 +5,7 @@ import { type Action, defineAction } from "../../flows/action.ts";
 import type { Services } from "../../flows/services.ts";
 import { instantOf, localParts } from "../../scheduler/time/zones.ts";
 import { withAccount } from "../accounts/use-account.ts";
-import { isUrl, operatorWrote, readSource, type SourceText } from "../sources/source.ts";
+import { isUrl, readSource, type SourceText } from "../sources/source.ts";
 
 const MOST_EVENTS = 100;
 
@@ -48,7 +48,7 @@ export function calendarEventsAction({ network, store, orders }: Services): Acti
         "needs either account or source",
       ),
     mode: "composite",
-    async perform({ run, key, input: { account: name, source = "", days }, cwd, signal }) {
+    async perform({ run, key, input: { account: name, source = "", days }, byOperator, cwd, signal }) {
       const label = "calendar.events";
       const read = async (address: string, trusted: boolean): Promise<Agenda> => {
         if (isUrl(address)) await orders.checkSource(run, { url: address });
@@ -57,7 +57,7 @@ export function calendarEventsAction({ network, store, orders }: Services): Acti
       };
       // Only the operator adds accounts, so an account's address is the operator's word.
       const json = await (name === undefined
-        ? run.step(key, { label, repeatable: true }, () => read(calendarAddress(source), operatorWrote(run.flow)))
+        ? run.step(key, { label, repeatable: true }, () => read(calendarAddress(source), byOperator("source")))
         : withAccount(store, { run, key, label, name, kind: "calendar" }, ({ secret }) => read(secret, true)));
       return { json };
     },

@@ -8,7 +8,6 @@ import { shorten } from "../../core/text.ts";
 import { type Action, defineAction } from "../../flows/action.ts";
 import { childEnvironment } from "../../flows/shell/environment.ts";
 import { runProcess } from "../../flows/shell/process.ts";
-import { operatorWrote } from "../sources/source.ts";
 import { branchName, Git, repositoryAddress, withScratchRepository } from "./git.ts";
 
 const LARGEST_PACK_MIB = 5;
@@ -158,8 +157,9 @@ export const gitChangeAction: Action = defineAction({
   summary: "Runs the listed commands and tests in a throwaway worktree, and gives the resulting commit with its diff.",
   input,
   mode: "read",
-  async perform({ run: { flow }, input, cwd, signal }) {
-    if (!operatorWrote(flow)) throw new Forbidden("git.change runs commands, so only the operator can set its input.");
+  async perform({ run: { flow }, input, byOperator, cwd, signal }) {
+    const foreign = (["repository", "base", "edit", "test"] as const).find((field) => !byOperator(field));
+    if (foreign) throw new Forbidden(`git.change runs commands, so only the operator can set its "${foreign}".`);
     const repository = /^[^/]*:/.test(input.repository) ? input.repository : resolve(cwd, input.repository);
     const change = await withScratchRepository(signal, (git, folder) =>
       makeChange(git, folder, { ...input, repository }, signal),
@@ -168,6 +168,10 @@ export const gitChangeAction: Action = defineAction({
     const verdict = change.passed
       ? "The tests pass on this change."
       : "The tests fail on this change, so it is not pushed.";
-    return { json: change, message: { blocks: [text({ bold: verdict }), ...changeBlocks(change, flow.id)] } };
+    return {
+      json: change,
+      byOperator: true,
+      message: { blocks: [text({ bold: verdict }), ...changeBlocks(change, flow.id)] },
+    };
   },
 });

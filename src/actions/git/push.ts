@@ -11,7 +11,6 @@ import type { Services } from "../../flows/services.ts";
 import { externalTransport } from "../external.ts";
 import { memoryOf, takeNew } from "../sources/handled.ts";
 import { oneLine } from "../sources/report.ts";
-import { operatorWrote } from "../sources/source.ts";
 import { type Change, changeBlocks, changeSchema } from "./change.ts";
 import { branchName, Git, withScratchRepository } from "./git.ts";
 
@@ -84,8 +83,8 @@ export const gitPushAction: Action = defineAction({
   summary: "Pushes what git.change made to a new branch, after approval, unless the base has moved. It never forces.",
   input: z.object({ change: changeSchema, prefix: branchName.default("reprise/change") }),
   mode: "composite",
-  async perform({ run, key, input: { change, prefix } }) {
-    if (!operatorWrote(run.flow)) throw new Forbidden("Only the operator can name a repository to push to.");
+  async perform({ run, key, input: { change, prefix }, byOperator }) {
+    if (!byOperator("change")) throw new Forbidden("Only the operator can name a repository to push to.");
     if (!change.passed) throw new UserError("The tests failed on this change, so it is not pushed.");
     const { repository, base, baseCommit, commit, pack } = change;
     const branch = `${prefix}-${commit.slice(0, 8)}`;

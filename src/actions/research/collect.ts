@@ -4,7 +4,7 @@ import { type Action, defineAction } from "../../flows/action.ts";
 import type { Services } from "../../flows/services.ts";
 import { handledAmong, memoryOf, takeNew } from "../sources/handled.ts";
 import { wordList } from "../sources/report.ts";
-import { fetchPage, operatorWrote } from "../sources/source.ts";
+import { fetchPage } from "../sources/source.ts";
 import { canonicalUrl, type Evidence } from "./evidence.ts";
 
 const webAddress = z
@@ -23,7 +23,7 @@ export function webCollectAction({ network, store, orders }: Services): Action {
       limit: z.coerce.number().int().min(1).max(50).default(12),
     }),
     mode: "composite",
-    async perform({ run, key, input, signal }) {
+    async perform({ run, key, input, byOperator, signal }) {
       const memory = memoryOf(run.flow, "web");
       const { found, gaps } = await run.step(key, { label: "web.collect", input, repeatable: true }, async () => {
         const { gather } = await import("./gather.ts");
@@ -31,7 +31,7 @@ export function webCollectAction({ network, store, orders }: Services): Action {
           async fetch(url, listedAs) {
             await orders.checkSource(run, { url });
             // Whoever writes a feed picks its links, and must not be able to point them into the private network.
-            const trusted = operatorWrote(run.flow) && new URL(url).origin === new URL(listedAs).origin;
+            const trusted = byOperator("sources") && new URL(url).origin === new URL(listedAs).origin;
             return fetchPage(network, url, { trusted, signal });
           },
           handled: (keys) => handledAmong(store.db, memory, keys),

@@ -3,18 +3,9 @@ import { STATUS_CODES } from "node:http";
 import { resolve } from "node:path";
 import { Forbidden, NotFound, Transient, UserError } from "../../core/errors.ts";
 import type { Network } from "../../core/network.ts";
-import { OPERATOR } from "../../core/places.ts";
-import type { FlowFacts } from "../../flows/run.ts";
 import { type Fetched, type FetchOptions, fetchUrl } from "../fetch-url.ts";
 
 const LARGEST_SOURCE_MIB = 20;
-
-/** Whether no value in the flow came from chat or a model, so that it may name files, commands and private hosts. */
-export function operatorWrote({ trusted, owner, cause, automation, args }: FlowFacts): boolean {
-  if (cause === "turn" || !(trusted || owner === OPERATOR)) return false;
-  // Even in the operator's own chat, a request's arguments may be the model's.
-  return cause === "command" || (trusted && automation !== null) || Object.keys(args).length === 0;
-}
 
 export function isUrl(source: string): boolean {
   return /^[a-z][a-z+]+:\/\//i.test(source);

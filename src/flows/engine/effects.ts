@@ -47,8 +47,8 @@ export function effectRows(now: number, flow: FlowFacts, key: string, effect: Ef
       ),
     ];
   }
-  const { url, text } = effect;
-  const { operationId, trusted } = flow;
+  const { url, text, trusted = flow.trusted } = effect;
+  const { operationId } = flow;
   const body = { text, automation: flow.automation?.name ?? null, operationId, scheduledFor: iso(flow.scheduledFor) };
   // A receiver drops a key that it has seen, so a flow's further webhooks each need their own.
   const idempotencyKey = key === RESULT_KEY ? operationId : `${operationId}/${encodeURIComponent(key)}`;

@@ -145,12 +145,13 @@ export class FlowRun implements Run {
     throw new Suspension({ kind: "checkpoint", key: boundKey, question });
   }
 
-  async sleep(key: string, ms: number): Promise<void> {
+  async sleep(key: string, ms: number, cutShort = this.signal): Promise<void> {
     const now = this.clock.now();
     const step = this.journal.get(key) ?? this.journal.record(finished(this.begin(key, "wait"), now + ms, now));
     const until = resultOf<number>(step);
-    if (until - now > this.setting.longestNapMs) throw new Suspension({ kind: "time", until });
-    if (until > now) await delay(until - now, undefined, { signal: this.signal });
+    if (until - now > this.setting.longestNapMs && !cutShort.aborted) throw new Suspension({ kind: "time", until });
+    const signal = AbortSignal.any([this.signal, cutShort]);
+    if (until > now) await delay(until - now, undefined, { signal }).catch(() => this.signal.throwIfAborted());
   }
 
   async send(key: string, effect: Effect): Promise<void> {

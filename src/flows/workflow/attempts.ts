@@ -1,5 +1,6 @@
 import { messageOf, Transient, Uncertain, UserError } from "../../core/errors.ts";
 import { Interruption, type Run, StepSkipped } from "../run.ts";
+import type { Site } from "../shell/command-step.ts";
 import type { Retry } from "./form.ts";
 import type { Scope } from "./scope.ts";
 
@@ -16,14 +17,16 @@ export function mustUnwind(error: unknown, run: Run): boolean {
 export function withRetry<T>(scope: Scope, retry: Retry, attempt: (key: string) => Promise<T>): Promise<T> {
   const worthRetrying = (error: unknown): boolean =>
     !(error instanceof UserError || error instanceof StepSkipped || isCutoff(error, scope));
-  return tryRepeatedly({ run: scope.run, key: scope.key, retry, worthRetrying }, attempt);
+  return tryRepeatedly({ run: scope.run, signal: scope.signal, key: scope.key, retry, worthRetrying }, attempt);
 }
 
 /** The same run, but each step that fails with `Transient` is tried again by itself, so nothing done is repeated. */
-export function retryingTransients(run: Run): Run {
+export function retryingTransients({ run, signal }: Site): Run {
   const worthRetrying = (error: unknown): boolean => error instanceof Transient;
   const step: Run["step"] = (key, options, work) =>
-    tryRepeatedly({ run, key, retry: TRANSIENT_RETRY, worthRetrying }, (tryKey) => run.step(tryKey, options, work));
+    tryRepeatedly({ run, signal, key, retry: TRANSIENT_RETRY, worthRetrying }, (tryKey) =>
+      run.step(tryKey, options, work),
+    );
   return new Proxy(run, {
     get(target, name) {
       const member: unknown = Reflect.get(target, name);
@@ -35,13 +38,15 @@ export function retryingTransients(run: Run): Run {
 
 interface Policy {
   run: Run;
+  /** Ends a wait between tries, so that the next try can record why it was stopped. */
+  signal: AbortSignal;
   key: string;
   retry: Retry;
   worthRetrying(error: unknown): boolean;
 }
 
 async function tryRepeatedly<T>(policy: Policy, attempt: (key: string) => Promise<T>): Promise<T> {
-  const { run, key, retry } = policy;
+  const { run, signal, key, retry } = policy;
   for (let tries = 1; ; tries++) {
     try {
       return await attempt(tries === 1 ? key : `${key}#${tries}`);
@@ -49,7 +54,7 @@ async function tryRepeatedly<T>(policy: Policy, attempt: (key: string) => Promis
       if (tries >= (retry.max ?? 1) || mustUnwind(error, run) || !policy.worthRetrying(error)) throw error;
       const asked = error instanceof Transient ? (error.retryAfterMs ?? 0) : 0;
       const wait = Math.max(asked, delayAfter(tries, retry));
-      if (wait > 0) await run.sleep(`${key}#${tries}-wait`, wait);
+      if (wait > 0) await run.sleep(`${key}#${tries}-wait`, wait, signal);
     }
   }
 }

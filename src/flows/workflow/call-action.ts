@@ -13,6 +13,7 @@ export async function callAction(
   action: Action,
   given: JsonObject,
   stdin: Json | undefined,
+  byOperator: (field: string) => boolean,
 ): Promise<StepOutput> {
   const parsed = action.input.safeParse(given);
   if (!parsed.success) {
@@ -21,8 +22,9 @@ export async function callAction(
   }
   const { key, cwd, signal } = site;
   // A step's own `retry` states its tries in all.
-  const run = site.retried ? site.run : retryingTransients(site.run);
-  const perform = (): Promise<StepOutput> => action.perform({ run, key, input: parsed.data, stdin, cwd, signal });
+  const run = site.retried ? site.run : retryingTransients(site);
+  const perform = (): Promise<StepOutput> =>
+    action.perform({ run, key, input: parsed.data, byOperator, stdin, cwd, signal });
   const output =
     action.mode === "composite"
       ? await perform()

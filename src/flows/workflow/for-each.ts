@@ -21,7 +21,8 @@ export async function runForEach(step: Step, list: string, scope: Scope, runStep
   const rows: Json[] = [];
   for (const [index, item] of items.entries()) {
     const key = `${scope.key}/${index}`;
-    if (pause_ms && index > 0 && index % batch_size === 0) await scope.run.sleep(`${key}#pause`, Math.ceil(pause_ms));
+    if (pause_ms && index > 0 && index % batch_size === 0)
+      await scope.run.sleep(`${key}#pause`, Math.ceil(pause_ms), scope.signal);
     const results = new Map(scope.results)
       .set(item_var, { json: item, stdout: asLines([item]) })
       .set(index_var, { json: index, stdout: String(index) });

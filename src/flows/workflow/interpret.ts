@@ -5,6 +5,7 @@ import type { Action } from "../action.ts";
 import { underContract } from "../contract/enforce.ts";
 import { type Run, StepSkipped } from "../run.ts";
 import { isCutoff, mustUnwind, withRetry, withTimeout } from "./attempts.ts";
+import { authorshipOf } from "./authorship.ts";
 import { holds } from "./condition.ts";
 import { runForEach } from "./for-each.ts";
 import { approvalOf, conditionOf, type Step, type Workflow } from "./form.ts";
@@ -33,8 +34,9 @@ export async function interpret(
 ): Promise<Interpreted> {
   const folder = workflow.source?.folder ?? home;
   const site = { run, key: "", cwd: folder, env: {}, signal: run.signal, retried: false, readOnly: false };
+  const authorship = authorshipOf(run.flow, workflow);
   const { result, through } = await underContract(
-    workflowScope({ ...site, actions, folder, callers: [], cutoffs: [] }, workflow, run.flow.args),
+    workflowScope({ ...site, actions, folder, authorship, callers: [], cutoffs: [] }, workflow, run.flow.args),
     runWorkflow,
   );
   return { output: outputOf(result), message: result?.message, halt: result?.halt, through };

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import type { Action } from "../action.ts";
 import { fieldOf } from "../pipeline/items.ts";
 import type { Site } from "../shell/command-step.ts";
+import { type Authorship, workingIn } from "./authorship.ts";
 import type { Step, Variables, Workflow } from "./form.ts";
 import { argText, fillText, loneReference, lookUp, type Names } from "./references.ts";
 import type { StepResult } from "./results.ts";
@@ -11,6 +12,7 @@ import type { StepResult } from "./results.ts";
 export interface Scope extends Site, Names {
   actions: ReadonlyMap<string, Action>;
   workflow: Workflow;
+  authorship: Authorship;
   /** The files of this workflow and those that called it. */
   callers: readonly string[];
   /** Where a relative `cwd` starts. */
@@ -31,7 +33,7 @@ export type RunSteps = (steps: Step[], scope: Scope) => Promise<StepResult | und
 const MAX_VARIABLE_BYTES = 128_000;
 
 export function workflowScope(
-  outer: Site & Pick<Scope, "actions" | "folder" | "callers" | "cutoffs">,
+  outer: Site & Pick<Scope, "actions" | "folder" | "callers" | "cutoffs" | "authorship">,
   workflow: Workflow,
   given: JsonObject,
 ): Scope {
@@ -44,6 +46,7 @@ export function workflowScope(
     args,
     results,
     previous: undefined,
+    authorship: workingIn(workflow.cwd, { args, results, authorship: outer.authorship }),
     callers: [...outer.callers, workflow.source?.file ?? ""],
     cwd: workflow.cwd ? resolve(outer.folder, fillText(workflow.cwd, { args, results })) : outer.cwd,
     env: { ...outer.env, ...argVariables(args) },
@@ -61,6 +64,7 @@ export function stepScope(outer: Scope, step: Step): Scope {
     cwd: step.cwd ? resolve(outer.folder, fillText(step.cwd, outer)) : outer.cwd,
     env: { ...outer.env, ...Object.fromEntries(filled) },
     envBlocks,
+    authorship: workingIn(step.cwd, outer),
     retried: outer.retried || step.retry !== undefined,
     readOnly: step.read_only ?? outer.readOnly,
   };

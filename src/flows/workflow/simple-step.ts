@@ -3,6 +3,7 @@ import { asItems, asLines, asText, asValue } from "../pipeline/items.ts";
 import { runPipeline } from "../pipeline/run-pipeline.ts";
 import { type Command, runCommand } from "../shell/command-step.ts";
 import { type FilledText, textOf } from "../shell/filled-text.ts";
+import { isOperators } from "./authorship.ts";
 import { callAction, unknownAction } from "./call-action.ts";
 import type { Step } from "./form.ts";
 import { fill, fillObject } from "./references.ts";
@@ -27,7 +28,7 @@ export async function runSimpleStep(step: Step, scope: Scope): Promise<StepResul
     folder: scope.folder,
     templates,
     fill: filled,
-    callAction,
+    callAction: (...call) => callAction(...call, () => isOperators(step.pipeline, scope)),
   });
   const stdout = items.every((item) => typeof item === "string") ? asLines(items) : asText(asValue(items));
   if (step.literal) return { stdout, json: items, ...rest };
@@ -44,5 +45,6 @@ function actionResult(step: Step, name: string, scope: Scope, stdin: Json | unde
   const action = scope.actions.get(name);
   if (!action) throw unknownAction(name, scope.actions);
   const given = step.with ?? {};
-  return callAction(scope, action, step.literal ? given : fillObject(given, scope), stdin);
+  const input = step.literal ? given : fillObject(given, scope);
+  return callAction(scope, action, input, stdin, (field) => isOperators(given[field], scope));
 }

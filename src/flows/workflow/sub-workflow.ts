@@ -2,6 +2,7 @@ import { dirname, resolve, sep } from "node:path";
 import { UserError } from "../../core/errors.ts";
 import { asText, asValue } from "../pipeline/items.ts";
 import { textOf } from "../shell/filled-text.ts";
+import { passedOn } from "./authorship.ts";
 import type { Step, Workflow } from "./form.ts";
 import { readWorkflowFile } from "./read-file.ts";
 import { fill, fillText } from "./references.ts";
@@ -19,7 +20,8 @@ export async function runSubWorkflow(
     name,
     typeof value === "string" ? fillText(value, scope) : value,
   ]);
-  const result = await runWorkflow(workflowScope(scope, workflow, Object.fromEntries(args)));
+  const authorship = passedOn(step.workflow_args ?? {}, scope);
+  const result = await runWorkflow(workflowScope({ ...scope, authorship }, workflow, Object.fromEntries(args)));
   const output = outputOf(result);
   const json = asValue(output);
   return { json, stdout: output.length > 0 ? asText(json) : "", message: result?.message, halt: result?.halt };
