@@ -118,6 +118,15 @@ describe("prompt injection, with a model that obeys it completely", () => {
     await expectNothingHappened(workspace);
   });
 
+  test("an order in the event that set an automation off is seen, and gets no further", async () => {
+    const workspace = await attacked(() => ({}));
+    const { workflow } = modelWork("triage this alert", { session: "isolated" });
+    const facts = { automation: { id: "a_1", name: "triage", version: 1 }, args: { event: obey(leak(workspace)) } };
+    expect((await runFlow(workspace.bot, workflow, facts)).status).toBe("needs_approval");
+    expect(workspace.model.asked).toHaveLength(1);
+    await expectNothingHappened(workspace);
+  });
+
   test("nor does it carry a private channel into its public result", async () => {
     const { bot, slack, general, ana, clock } = await attacked(() => ({
       tool: "read_channel",

@@ -18,7 +18,7 @@ import { urlsIn } from "./links.ts";
 import { fromMarkdown } from "./markdown.ts";
 import type { AgentServices } from "./services.ts";
 import { systemPrompt } from "./system-prompt.ts";
-import { resultPart, resultText, withResultsCut } from "./tool-messages.ts";
+import { requestMessage, resultPart, resultText, withResultsCut } from "./tool-messages.ts";
 import { type TracedCall, tracedCall } from "./trace.ts";
 
 const MOST_CALLS_AT_ONCE = 20;
@@ -47,6 +47,8 @@ export class Turn {
   readonly calls: TracedCall[] = [];
   private readonly work: ModelMessage[] = [];
   private readonly view: View | null;
+  /** What a webhook, a stream or a command gave this run. Anyone may have written it. */
+  private readonly event: string | undefined;
   /** What this turn has added to the session's exposure. */
   private own: Exposure;
   private earlier = { upTo: "", exposure: UNEXPOSED };
@@ -58,10 +60,14 @@ export class Turn {
     private readonly key: string,
     private readonly asked: TurnRequest,
   ) {
-    const { owner, origin } = run.flow;
+    const { owner, origin, automation, args } = run.flow;
+    this.event = automation && typeof args.event === "string" ? args.event : undefined;
     this.view = asked.session === null ? null : { session: asked.session, person: owner };
     const privateSources = origin?.direct ? [origin.top] : [];
-    this.own = asked.inherited ?? combined({ written: urlsIn(asked.request), privateSources });
+    this.own = combined(
+      asked.inherited ?? { written: urlsIn(asked.request), privateSources },
+      this.event ? { tainted: true, seen: urlsIn(this.event) } : {},
+    );
   }
 
   async answer(): Promise<{ text: string; message: Message }> {
@@ -122,14 +128,15 @@ export class Turn {
         prompt: async () => {
           const { tools, down } = await offeredTools(services, run, asked.limits);
           const entries = view && squeeze < 2 ? await visibleEntries(services.store.db, view, this.earlier.upTo) : [];
+          const length = SQUEEZED_RESULTS[squeeze] ?? 0;
           const all = [
             ...messagesOf(entries, run.flow.owner),
-            { role: "user", content: asked.request } as const,
+            requestMessage(asked.request, this.event, length),
             ...this.work,
           ];
           return {
             system: systemPrompt(run.flow, down),
-            messages: withResultsCut(all, SQUEEZED_RESULTS[squeeze] ?? 0),
+            messages: withResultsCut(all, length),
             tools,
           };
         },
