@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { HOUR, SECOND } from "../../src/core/clock.ts";
 import { say } from "../../src/core/message.ts";
 import { reply } from "../../src/delivery/outbox.ts";
+import { Pacer } from "../../src/delivery/pacer.ts";
 import { moveChannel } from "../../src/scheduler/move-channel.ts";
 import { secretsOf } from "../../src/scheduler/secrets.ts";
 import { scheduler, slackScheduler } from "../scheduler/rig.ts";
@@ -66,22 +67,18 @@ describe.each(profiles)("the outbox on %s", (profile) => {
     await expect.poll(() => s.listed()).toEqual([]);
   });
 
-  test("a reply does not wait behind scheduled posts that the rate limit holds back", async () => {
+  test("a reply does not wait behind scheduled posts, which keep their order", async () => {
     const s = await slackScheduler(profile);
-    for (const name of ["a", "b"]) await s.add({ name, at: "1s", say: name, to: s.to });
-    s.slack.failNext("post", { kind: "rate-limit", retryAfterSeconds: 5 });
+    await s.add({ name: "a", at: "1s", say: "first", to: s.to });
+    await s.add({ name: "b", at: "1100ms", say: "second", to: s.to });
+    s.slack.failNext("post", { kind: "server-error", accepted: false });
     await s.advance(SECOND);
-    await s.store.write((tx) => reply(tx, s.channel.place, say("a reply")));
-    await s.advance(5 * SECOND);
-    expect(s.texts()).toHaveLength(3);
-
-    for (const name of ["c", "d", "e", "f"]) await s.add({ name, at: "1s", say: name, to: s.to });
-    await s.tickTo("2027-01-11T08:00:07Z");
-    await expect.poll(async () => (await s.runs("f"))[0]?.delivery).toBeTruthy();
-    await s.bot().store.write((tx) => reply(tx, s.channel.place, say("urgent")));
+    await s.advance(100);
+    await s.store.write((tx) => reply(tx, s.channel.place, say("reply")));
     await s.settle();
-    expect(s.texts()).toHaveLength(8);
-    expect(s.texts().at(-1)).not.toBe("urgent");
+    expect(s.texts()).toEqual(["reply"]);
+    await s.advance(3 * SECOND, 3);
+    expect(s.texts().map((text) => text.split("\n")[0])).toEqual(["reply", "first", "second"]);
   });
 
   test("when a channel gets a new id, its automations and owed posts follow", async () => {
@@ -95,4 +92,14 @@ describe.each(profiles)("the outbox on %s", (profile) => {
     await s.advanceTo("2027-01-11T10:00:00Z");
     expect([s.texts().length, s.texts(successor).length]).toEqual([0, 2]);
   });
+});
+
+test("past a burst, only a patient post waits for the channel's rate", async () => {
+  const pacer = new Pacer({ now: () => 0 });
+  const order: string[] = [];
+  const admit = (name: string, channel: string, patient: boolean) =>
+    pacer.admit(channel, 20, patient).then(() => order.push(name));
+  const scheduled = ["1", "2", "3", "4"].map((name) => admit(name, "busy", true));
+  await Promise.all([...scheduled, admit("reply", "busy", false), admit("elsewhere", "quiet", true)]);
+  expect(order).toEqual(["1", "2", "3", "reply", "elsewhere", "4"]);
 });

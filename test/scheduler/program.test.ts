@@ -1,7 +1,8 @@
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { iso } from "../../src/core/clock.ts";
+import { DAY, iso } from "../../src/core/clock.ts";
+import { manualClock } from "../support/bot.ts";
 import { freshHome, profiles } from "../support/profiles.ts";
 import { reprise, repriseJson, startProgram } from "../support/program.ts";
 import { startReceiver } from "../support/receiver.ts";
@@ -40,9 +41,13 @@ describe.each(profiles)("the built program on %s", (profile) => {
     const home = await freshHome(profile, chat.env);
     const s = await operatorOf(home);
     const first = await startProgram(home);
-    const anchor = Date.now() - 86_398_000;
-    const schedule = { kind: "every", everyMs: 86_400_000, anchor: iso(anchor), tz: "UTC" };
-    await s.add({ name: "daily", schedule, command: `${home.tally()}; echo digest`, to: chat.to });
+    const anchor = Date.now() - DAY;
+    await (await operatorOf(home, manualClock(anchor))).add({
+      name: "daily",
+      every: "1d",
+      command: `${home.tally()}; echo digest`,
+      to: chat.to,
+    });
     await expect.poll(async () => (await s.runs("daily"))[0]?.delivery).toBe("delivered");
     await first.kill();
     await (await startProgram(home)).kill();
@@ -51,7 +56,7 @@ describe.each(profiles)("the built program on %s", (profile) => {
     await expect.poll(() => s.listed()).toEqual(["daily"]);
 
     expect([home.tallied(), chat.texts().length]).toEqual([1, 1]);
-    expect((await s.view("daily")).nextRunAt).toBe(iso(anchor + 2 * 86_400_000));
+    expect((await s.view("daily")).nextRunAt).toBe(iso(anchor + 2 * DAY));
   });
 
   test("S02 and S08: two processes share each slot once, and go on when one stops", async () => {
@@ -75,8 +80,11 @@ describe.each(profiles)("the built program on %s", (profile) => {
     const home = await freshHome(profile, chat.env);
     const s = await operatorOf(home);
     const first = await startProgram(home);
-    const schedule = { kind: "every", everyMs: 604_800_000, anchor: iso(Date.now() - 604_798_000), tz: "UTC" };
-    await s.add({ name: "weekly", schedule, command: `${home.tally()}; sleep 600` });
+    await (await operatorOf(home, manualClock(Date.now() - 7 * DAY))).add({
+      name: "weekly",
+      every: "1w",
+      command: `${home.tally()}; sleep 600`,
+    });
     await s.add({ name: "build", onExit: `echo $$ > pid; ${home.tally("watch")}; sleep 600`, say: "x" });
     await expect.poll(() => [home.tallied(), home.tallied("watch")]).toEqual([1, 1]);
     await first.kill();
