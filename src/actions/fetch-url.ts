@@ -3,7 +3,7 @@ import { SECOND } from "../core/clock.ts";
 import { messageOf, Transient, UserError } from "../core/errors.ts";
 import type { Network } from "../core/network.ts";
 
-export const LARGEST_PAGE_BYTES = 5 * 1024 * 1024;
+const LARGEST_PAGE_BYTES = 5 * 1024 * 1024;
 const FETCH_TIMEOUT_MS = 20 * SECOND;
 
 export interface Fetched {

@@ -4,7 +4,7 @@ import { OPERATOR, type PersonId, type Place, platformOf } from "../core/places.
 import type { Run } from "../flows/run.ts";
 import type { Services } from "../flows/services.ts";
 
-export const MOST_MESSAGES_READ = 10_000;
+const MOST_MESSAGES_READ = 10_000;
 
 /** A channel by its place, or by its name as seen from `near`. */
 export type ChannelQuery = { place: Place } | { name: string; near: Place };

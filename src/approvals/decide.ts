@@ -18,7 +18,7 @@ import { closeCheckpoint, findCheckpoint } from "./checkpoints.ts";
 import { mayStop, whyNotDecider } from "./deciders.ts";
 import { addGrant } from "./grants.ts";
 
-export const LARGEST_ANSWER_BYTES = 256 * 1024;
+const LARGEST_ANSWER_BYTES = 256 * 1024;
 
 export type Decision =
   /** `always` approves, and grants the same for later runs. */
@@ -90,7 +90,7 @@ export function checkAnswerable(
   if (refusal) throw new Forbidden(refusal);
 }
 
-export async function checkInput({ schema }: InputQuestion, value: Json): Promise<void> {
+async function checkInput({ schema }: InputQuestion, value: Json): Promise<void> {
   const problem = await schemaProblem(schema, value, "the answer");
   if (problem) throw new BadAnswer(`That does not fit: ${problem}. ${allowedAnswers(schema)}`);
 }

@@ -1,4 +1,4 @@
-import type { ErrorObject, ValidateFunction } from "ajv";
+import type { Ajv, ErrorObject, ValidateFunction } from "ajv";
 import { messageOf, UserError } from "../core/errors.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import { listed } from "../core/text.ts";
@@ -6,20 +6,32 @@ import { listed } from "../core/text.ts";
 const CACHED_SCHEMAS = 200;
 const validators = new Map<string, ValidateFunction>();
 
+/** Ajv has a class for each draft. A schema that names none is read as draft 7, as in Lobster. */
+async function compilerFor({ $schema }: JsonObject): Promise<typeof Ajv> {
+  if (String($schema).includes("2020-12")) return (await import("ajv/dist/2020.js")).Ajv2020;
+  if (String($schema).includes("2019-09")) return (await import("ajv/dist/2019.js")).Ajv2019;
+  return (await import("ajv")).Ajv;
+}
+
 async function validatorOf(schema: JsonObject): Promise<ValidateFunction> {
   const key = JSON.stringify(schema);
   const known = validators.get(key);
   if (known) return known;
-  const { Ajv } = await import("ajv");
+  const Compiler = await compilerFor(schema);
   try {
     // One instance for each schema, since two workflows may use the same `$id`.
-    const validator = new Ajv({ strict: false, logger: false }).compile(schema);
+    const validator = new Compiler({ strict: false, logger: false }).compile(schema);
     if (validators.size >= CACHED_SCHEMAS) validators.clear();
     validators.set(key, validator);
     return validator;
   } catch (error) {
-    throw new UserError(`That is not a valid JSON Schema: ${messageOf(error)}.`);
+    throw new UserError(`The schema is not a valid JSON Schema: ${messageOf(error)}.`);
   }
+}
+
+/** A schema that cannot be compiled would open a checkpoint that no answer can close. */
+export async function checkSchema(schema: JsonObject): Promise<void> {
+  await validatorOf(schema);
 }
 
 function describe({ instancePath, keyword, params, message }: ErrorObject, subject: string): string {

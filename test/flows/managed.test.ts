@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { findFlow, startFlow } from "../../src/flows/flows.ts";
 import { Conflict, NotFound, openReprise } from "../../src/index.ts";
 import { isAlive } from "../../src/scheduler/uptime.ts";
 import { startBot } from "../support/bot.ts";
@@ -44,6 +45,12 @@ describe.each(profiles)("managed flows on %s", (profile) => {
     await expect(flows.finish(failed)).rejects.toThrow(/has ended as failed/);
   });
 
+  test("a task's workflow is checked as a file is", async () => {
+    const { startTask } = await library();
+    const steps = [...hello.workflow.steps, ...hello.workflow.steps];
+    await expect(startTask({ label: "twice", workflow: { steps } })).rejects.toThrow(/steps\[1\].*already in use/);
+  });
+
   test("a child that finishes before it is linked leaves nothing to wait for", async () => {
     const { flows, startTask, runTask } = await library();
     const flow = await flows.create({ name: "triage" });
@@ -72,12 +79,16 @@ describe.each(profiles)("managed flows on %s", (profile) => {
   });
 
   test("cancel reaches a grandchild through a child that has ended", async () => {
-    const { flows, startTask } = await library();
-    const child = await flows.finish(await flows.link(await flows.create({ name: "child" }), await startTask(hello)));
-    const root = await flows.link(await flows.create({ name: "root" }), child.id);
+    const { flows, startTask, runTask, home } = await library();
+    const { store } = await startBot(home, { now: Date.now }, { work: false });
+    const task = await startTask(hello);
+    await runTask(task);
+    const facts = { cause: "command", owner: "operator", parentId: (await findFlow(store.db, task)).id };
+    const grandchild = await store.write((tx) => startFlow(tx, hello.workflow, facts));
 
-    await flows.cancel(root);
-    expect(await flows.get(child.id)).toMatchObject({ status: "succeeded", tasks: [{ status: "cancelled" }] });
+    const root = await flows.cancel(await flows.link(await flows.create({ name: "root" }), task));
+    expect(root.tasks).toMatchObject([{ status: "succeeded" }]);
+    expect((await findFlow(store.db, grandchild.id)).status).toBe("cancelled");
   });
 
   test("cancel reaches a child in another process, and kills its process group", async () => {

@@ -54,3 +54,12 @@ test("a private address is reached when the operator wrote it, and not when a mo
   await answer((await run(sending(hook.url), FROM_CHAT)).id, "approved", FROM_CHAT.owner);
   expect(sent()).toEqual(["hi"]);
 });
+
+test("a person's argument picks a template only inside the folder that the operator wrote", async () => {
+  const { home, run } = await workbench();
+  home.write("texts/fr.txt", "bonjour");
+  home.write("private.txt", "secret");
+  const workflow = { steps: [{ id: "greet", stdin: "x", pipeline: "template --file texts/${lang}.txt" }] };
+  expect((await run(workflow, { ...FROM_CHAT, args: { lang: "fr" } })).status).toBe("succeeded");
+  expect((await run(workflow, { ...FROM_CHAT, args: { lang: "../private" } })).reason).toMatch(/lead out of/);
+});

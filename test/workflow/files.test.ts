@@ -40,6 +40,7 @@ test.each([
   ["- id: b\n  run: x\n  when: !$a.approved", "5 error", /starts with "!" in quotes/],
   ["- id: b\n  run: true", "4 error", /"run" must be text/],
   ["- id: b\n  run:\u00a0x\n  cwd: y", "4 error", /no-break or full-width space/],
+  ["- id: b\n  run: “echo hi”", "4 error", /curly quote/],
   ["```", "3 error", /Markdown code fence/],
   ["- run: x", "3 error", /"id" is missing/],
   ["- id: a\n  run: x", "3 error", /"a" is already in use/],

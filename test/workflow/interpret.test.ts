@@ -302,3 +302,42 @@ test("a shadow run runs only read_only commands, and lists the rest", async () =
   ]);
   expect(() => desk.read("old.txt")).toThrow(/ENOENT/);
 });
+
+test.each([{ argv: ["sh", "-c", "echo ${v}"] }, { pipeline: 'exec bash -o pipefail -c "echo ${v}"' }])(
+  "%j does not hand a value to its shell as code",
+  async (step) => {
+    const desk = await openDesk();
+    const withValue = (v) => desk.start({ steps: [{ id: "a", ...step }] }, { args: { v } });
+    expect((await withValue("hi; echo twice")).error.message).toMatch(/second shell/);
+    expect(String((await withValue("hi there")).output).trim()).toBe("hi there");
+  },
+);
+
+test("JSON that nests too deep is refused by name, wherever it comes from", async () => {
+  const desk = await openDesk();
+  const deep = "[".repeat(20_000) + "]".repeat(20_000);
+  desk.home.write("deep.json", deep);
+  expect((await desk.pipeline("exec --json cat deep.json")).error.message).toMatch(/nests over 256/);
+  expect((await desk.start({ steps: [{ id: "a", run: "cat deep.json" }] })).error.message).toMatch(/nests over 256/);
+  await expect(desk.file(deep)).rejects.toThrow(/nests over 64/);
+});
+
+test("words outside a flag are not lost, and curly quotes are named", async () => {
+  const desk = await openDesk();
+  const rows = `exec --json echo '[{"n":2,"a":1},{"n":1,"a":2},{"n":2,"a":3}]'`;
+  expect((await desk.pipeline(`${rows} | dedupe n | sort n | map --unwrap a`)).output).toEqual([2, 1]);
+  expect((await desk.pipeline("approve --prompt Send it now?")).question.prompt).toBe("Send it now?");
+  expect((await desk.pipeline("template --text “{{a}} of {{n}}”")).error.message).toMatch(/curly quotes/);
+});
+
+test.each(["2020-12", "2019-09"])("an answer's schema may be of draft %s", async (draft) => {
+  const desk = await openDesk();
+  const schema = JSON.stringify({ $schema: `https://json-schema.org/draft/${draft}/schema`, type: "integer" });
+  const asked = await desk.pipeline(`ask --schema '${schema}'`);
+  await expect(asked.reply("three")).rejects.toThrow(/must be integer/);
+  expect((await asked.reply(3)).output).toEqual([3]);
+});
+
+test("JSON whose quotes were curled is refused by that name", async () => {
+  await expect((await openDesk()).file("{“steps”: []}")).rejects.toThrow(/:1: This has curly quotes/);
+});

@@ -91,7 +91,28 @@ test.each([
   ["echo $(( § + 1 ))", "a[$(touch made)]", /only whole numbers/],
   ["sh -c 'echo §'", "x; touch made", /second shell/],
   ['true && /bin/bash -e -c "echo §"', "$(touch made)", /second shell/],
-  ["eval echo §", "x; touch made", /second shell/],
+  ...[
+    "eval echo §",
+    'bash -o pipefail -c "echo §"',
+    'bash --norc -euo pipefail -c "echo §"',
+    'sh -c -- "echo §"',
+    'find . | xargs "/bin/sh" -c "echo §"',
+    'X="a b" eval "echo §"',
+    'if eval "echo §"; then :; fi',
+    '{ eval "echo §"; }',
+    'sh -c "echo $(echo §)"',
+    "sh <<END\necho §\nEND",
+    "bash -e <<'END' | cat\necho §\nEND",
+  ].map((line) => [line, "x; touch made", /second shell/]),
 ])("%j refuses %j, which the shell would evaluate", (line, value, message) => {
   expect(() => scriptFor(line, value)).toThrow(message);
+});
+
+test.each([
+  `sh -c 'printf %s "$1"' _ §`,
+  "sh -c cat <<END\n§\nEND",
+  "sh <<END\ntrue\nEND\nprintf %s §",
+  "true eval §; printf %s §",
+])("%j hands the value to a second shell only as data", (line) => {
+  expect(run("/bin/sh", line, "x; touch made").trimEnd()).toBe("x; touch made");
 });

@@ -66,7 +66,7 @@ export function endsWord(text: string, end: number): boolean {
  * What a text says, when every word of it is a known one. This is why "don't approve" and "approve if legal agrees"
  * cannot approve: no list of negations has to be complete.
  */
-export function meaningsOf(text: string): Set<Meaning> | null {
+function meaningsOf(text: string): Set<Meaning> | null {
   let rest = fold(unwrapped(text));
   if (rest.length > LONGEST_VERDICT || rest.includes("..")) return null;
   const meanings = new Set<Meaning>();

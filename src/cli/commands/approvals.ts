@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { howToAnswer, readAnswer } from "../../approvals/answers/read-answer.ts";
 import { questionOf } from "../../approvals/card.ts";
 import { findCheckpoint, openCheckpointOf } from "../../approvals/checkpoints.ts";
-import { BadAnswer, type Decision, decide } from "../../approvals/decide.ts";
+import { type Decision, decide } from "../../approvals/decide.ts";
 import { listGrants, revokeGrants } from "../../approvals/grants.ts";
 import { type CheckpointView, checkpointView, listCheckpoints } from "../../approvals/views.ts";
 import { OPERATOR } from "../../core/places.ts";
@@ -10,6 +9,7 @@ import type { Question } from "../../core/question.ts";
 import { findFlow } from "../../flows/flows.ts";
 import { runningProcesses } from "../../scheduler/uptime.ts";
 import { type JsonFlag, type ListFlags, positiveInteger, print, rowLimit, table } from "../output.ts";
+import { typedDecision } from "../run/answer.ts";
 import { withApp } from "../with-app.ts";
 
 function checkpointLines(view: CheckpointView): string[] {
@@ -45,13 +45,6 @@ function answer(reference: string, flags: JsonFlag, decisionFor: (question: Ques
     ]);
     if (status === "failed") process.exitCode = 1;
   });
-}
-
-function typedDecision(question: Question, text: string): Decision {
-  const decision = readAnswer(question, text)?.decision;
-  if (!decision || decision.kind === "edit")
-    throw new BadAnswer(`That is not an answer to this one. ${howToAnswer(question)}`);
-  return decision;
 }
 
 function registerAnswers(approvals: Command): void {

@@ -1,10 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { App } from "../../app/create-app.ts";
+import { howToAnswer, readAnswer } from "../../approvals/answers/read-answer.ts";
 import { findCheckpoint, questionOf } from "../../approvals/checkpoints.ts";
 import { BadAnswer, type Decision, decide } from "../../approvals/decide.ts";
 import { messageOf, NotFound } from "../../core/errors.ts";
 import { canonicalJson, type Json } from "../../core/json.ts";
 import { OPERATOR } from "../../core/places.ts";
+import type { Question } from "../../core/question.ts";
 import { listed } from "../../core/text.ts";
 import { findFlow } from "../../flows/flows.ts";
 import { fieldOf } from "../../flows/pipeline/items.ts";
@@ -52,6 +54,14 @@ export async function answer(app: App, checkpoint: CheckpointRow, given: Decisio
   await app.store.write((tx) =>
     decide(tx, app.config, { checkpoint: checkpoint.id, by: OPERATOR, decision, reserved: true }),
   );
+}
+
+/** Reads an answer as chat would. */
+export function typedDecision(question: Question, text: string): Decision {
+  const decision = readAnswer(question, text)?.decision;
+  if (!decision || decision.kind === "edit")
+    throw new BadAnswer(`That is not an answer to this one. ${howToAnswer(question)}`);
+  return decision;
 }
 
 /** Undefined for `--continue`, which decides nothing. */

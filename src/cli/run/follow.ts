@@ -1,15 +1,13 @@
 import type { App } from "../../app/create-app.ts";
 import { driveFlow } from "../../app/drive.ts";
-import { findCheckpoint } from "../../approvals/checkpoints.ts";
+import { findCheckpoint, questionOf } from "../../approvals/checkpoints.ts";
 import { UserError } from "../../core/errors.ts";
 import { OPERATOR } from "../../core/places.ts";
-import { findFlow } from "../../flows/flows.ts";
+import { findFlow, workflowOf } from "../../flows/flows.ts";
 import { cancelFlow } from "../../flows/transitions.ts";
-import type { Workflow } from "../../flows/workflow/form.ts";
-import { readBlob } from "../../store/blobs.ts";
 import { printJson, printLines, warn } from "../output.ts";
 import { withApp } from "../with-app.ts";
-import { answer } from "./answer.ts";
+import { answer, typedDecision } from "./answer.ts";
 import { type Envelope, envelopeOf, exitCodeOf, failureOf, type Report } from "./envelope.ts";
 import { askHere, reportLines } from "./for-people.ts";
 
@@ -45,7 +43,7 @@ async function converse(app: App, flowId: string): Promise<Envelope> {
   let envelope = await drive(app, flowId);
   while (envelope.ok && (await answeredHere(app, envelope))) envelope = await drive(app, flowId);
   if (!envelope.ok) return envelope;
-  const workflow = JSON.parse(await readBlob(db, (await findFlow(db, flowId)).workflow_hash)) as Workflow;
+  const workflow = await workflowOf(db, await findFlow(db, flowId));
   const lines = reportLines(envelope, workflow);
   if (lines.length > 0) printLines(...lines);
   return envelope;
@@ -53,10 +51,12 @@ async function converse(app: App, flowId: string): Promise<Envelope> {
 
 async function answeredHere(app: App, report: Report): Promise<boolean> {
   const request = report.requiresApproval ?? report.requiresInput;
-  const decision = request && process.stdin.isTTY && process.stdout.isTTY ? await askHere(report) : undefined;
-  if (!request || !decision) return false;
+  if (!request || !process.stdin.isTTY || !process.stdout.isTTY) return false;
+  const checkpoint = await findCheckpoint(app.store.db, request.resumeToken);
+  const typed = await askHere(report, questionOf(checkpoint));
+  if (typed === "") return false;
   try {
-    await answer(app, await findCheckpoint(app.store.db, request.resumeToken), decision);
+    await answer(app, checkpoint, typedDecision(questionOf(checkpoint), typed));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     warn(error.message);

@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
-import type { Decision } from "../../approvals/decide.ts";
+import { howToAnswer } from "../../approvals/answers/read-answer.ts";
 import type { Json } from "../../core/json.ts";
 import { plainText } from "../../core/message.ts";
-import { fieldOf } from "../../flows/pipeline/items.ts";
+import type { Question } from "../../core/question.ts";
 import { tableOf } from "../../flows/pipeline/reshape.ts";
 import { outputMessage } from "../../flows/program.ts";
 import type { Workflow } from "../../flows/workflow/form.ts";
@@ -40,30 +40,14 @@ function questionLines({ requiresApproval, requiresInput }: Report): string[] {
   return [prompt, ...(shown ? [shown.replace(/^/gm, "  ")] : []), ...schema];
 }
 
-/** Asks on the terminal. Undefined when the person leaves the question open. */
-export async function askHere(report: Report): Promise<Decision | undefined> {
-  printLines(...questionLines(report));
+/** Asks on the terminal. Empty when the person leaves the question open. */
+export async function askHere(report: Report, question: Question): Promise<string> {
+  printLines(...questionLines(report), howToAnswer(question));
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const hint = report.requiresApproval ? "yes, no, or Enter to decide later" : "Your answer, or Enter to give it later";
   const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const typed = (await Promise.race([terminal.question(`${hint}: `).catch(() => ""), closed])).trim();
+  const typed = (
+    await Promise.race([terminal.question("Your answer, or Enter to give it later: ").catch(() => ""), closed])
+  ).trim();
   terminal.close();
-  if (typed === "") return undefined;
-  if (report.requiresInput) return { kind: "input", value: typedValue(typed, report.requiresInput.responseSchema) };
-  if (/^y(?:es)?$/i.test(typed)) return { kind: "approved" };
-  return /^no?$/i.test(typed) ? { kind: "rejected" } : askHere(report);
-}
-
-/** JSON or plain text. Where one field is required, that field's value is enough. */
-function typedValue(typed: string, schema: Json): Json {
-  let value: Json = typed;
-  try {
-    if (fieldOf(schema, "type") !== "string") value = JSON.parse(typed) as Json;
-  } catch {
-    // It is plain text.
-  }
-  const required = fieldOf(schema, "required");
-  return typeof value !== "object" && Array.isArray(required) && required.length === 1
-    ? { [String(required[0])]: value }
-    : value;
+  return typed;
 }

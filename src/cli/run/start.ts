@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { App } from "../../app/create-app.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, UserError } from "../../core/errors.ts";
 import { isRecord, type Json, type JsonObject } from "../../core/json.ts";
 import { OPERATOR } from "../../core/places.ts";
 import { startFlow } from "../../flows/flows.ts";
+import { checkDepth } from "../../flows/pipeline/items.ts";
 import { DURATION, durationMs } from "../../flows/workflow/duration.ts";
 import type { Workflow } from "../../flows/workflow/form.ts";
 import { findWorkflowFile, isWorkflowFileName } from "../../flows/workflow/library.ts";
@@ -44,8 +45,11 @@ export async function startFromFlags(app: App, words: string[], flags: StartFlag
 
 export function jsonOf(flag: string, text: string): Json {
   try {
-    return JSON.parse(text) as Json;
+    const value = JSON.parse(text) as Json;
+    checkDepth(value, flag);
+    return value;
   } catch (error) {
+    if (error instanceof UserError) throw new BadCall(error.message);
     throw new BadCall(`${flag} is not valid JSON (${messageOf(error)}). Put it in single quotes for the shell.`);
   }
 }

@@ -12,7 +12,7 @@ import { listTasks, type TaskView } from "../tasks/views.ts";
 import { applyTransition, cancelFlow, type FlowChange } from "../transitions.ts";
 import { FOR_TASKS, hasUnfinishedTasks } from "./linked-tasks.ts";
 
-export const LARGEST_STATE_BYTES = 64 * 1024;
+const LARGEST_STATE_BYTES = 64 * 1024;
 
 /** A flow as its caller last saw it. Every change names the revision that it expects. */
 export interface FlowRef {

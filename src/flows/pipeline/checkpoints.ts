@@ -1,6 +1,7 @@
 import { isRecord, type JsonObject } from "../../core/json.ts";
+import { checkSchema } from "../json-schema.ts";
 import { asLines } from "./items.ts";
-import { awaitApproval, checkAnswerSchema, PREVIEW_CHARS, shownValue } from "./questions.ts";
+import { awaitApproval, PREVIEW_CHARS, shownValue } from "./questions.ts";
 import type { PipelineCommand, Stage } from "./stage.ts";
 
 const PREVIEW_ITEMS = 5;
@@ -23,7 +24,7 @@ export const approve: PipelineCommand = {
       const preview = lines ? asLines(sample) : JSON.stringify(sample, null, 2);
       await awaitApproval(site.run, site.key, {
         kind: "approval",
-        prompt: stage.text("prompt") ?? "Approve?",
+        prompt: stage.phrase("prompt") ?? "Approve?",
         items,
         preview: stage.isOn("preview-from-stdin") && sample.length > 0 ? preview : undefined,
         // All of the items go on, so all of them are shown.
@@ -39,11 +40,11 @@ export const ask: PipelineCommand = {
   prepare(stage) {
     const schema = schemaOf(stage);
     return async (items, { site }) => {
-      if (schema !== REVIEW_SCHEMA) await checkAnswerSchema(schema);
+      if (schema !== REVIEW_SCHEMA) await checkSchema(schema);
       const text = stage.isOn("subject-from-stdin") && items.length > 0 ? asLines(items) : undefined;
       const answer = await site.run.ask(site.key, {
         kind: "input",
-        prompt: stage.text("prompt") ?? "Input required",
+        prompt: stage.phrase("prompt") ?? "Input required",
         schema,
         subject: text === undefined ? undefined : { text: text.slice(0, PREVIEW_CHARS) },
         shown: shownValue(text),

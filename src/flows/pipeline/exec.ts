@@ -2,7 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import { type Command, runCommand } from "../shell/command-step.ts";
 import { maskOf } from "../shell/filled-text.ts";
-import { asLines } from "./items.ts";
+import { asLines, checkDepth } from "./items.ts";
 import type { PipelineCommand, Stage } from "./stage.ts";
 
 const ENCODINGS = new Map<string, (items: Json[]) => string>([
@@ -42,14 +42,16 @@ function commandOf(stage: Stage): Command {
   if (!first) throw stage.mistake("needs a command", "echo hello");
   // Only spaces that the author wrote make a shell line.
   const isLine = stage.flags.has("shell") || (rest.length === 0 && /\s/.test(maskOf(first)));
-  return isLine ? { line: first } : { argv: stage.texts() };
+  return isLine ? { line: first } : { argv: stage.words };
 }
 
 function jsonItems(stdout: string): Json[] {
+  let value: Json;
   try {
-    const value = JSON.parse(stdout.trim() || "null") as Json;
-    return Array.isArray(value) ? value : [value];
+    value = JSON.parse(stdout.trim() || "null") as Json;
   } catch (error) {
     throw new Error(`exec --json: the command did not print JSON (${messageOf(error)}).`);
   }
+  checkDepth(value, "What the command printed");
+  return Array.isArray(value) ? value : [value];
 }

@@ -5,7 +5,7 @@ import { coerced } from "./items.ts";
 type Value = Json | undefined;
 export type Filter = (value: Value, args: string[]) => Value;
 
-export const MAX_TEXT_CHARS = 16 * 1024 * 1024;
+const MAX_TEXT_CHARS = 16 * 1024 * 1024;
 
 export function checkLength(length: number): void {
   if (length > MAX_TEXT_CHARS)

@@ -1,4 +1,17 @@
+import { UserError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
+
+const MAX_DEPTH = 256;
+
+export function nestsOver(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsOver(inner, levels - 1));
+}
+
+/** JSON of any depth parses, and then overflows the stack of whatever walks it. */
+export function checkDepth(value: Json, what: string): void {
+  if (nestsOver(value, MAX_DEPTH)) throw new UserError(`${what} nests over ${MAX_DEPTH} deep. Flatten it.`);
+}
 
 /** A value as it appears in text: a string as it is, nothing for null, and anything else as JSON. */
 export function asText(value: Json | undefined): string {

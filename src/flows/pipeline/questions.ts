@@ -1,5 +1,4 @@
-import { messageOf, UserError } from "../../core/errors.ts";
-import type { Json, JsonObject } from "../../core/json.ts";
+import type { Json } from "../../core/json.ts";
 import { code, type Message, note } from "../../core/message.ts";
 import type { PersonId } from "../../core/places.ts";
 import type { ApprovalQuestion } from "../../core/question.ts";
@@ -17,16 +16,6 @@ export function shownValue(value: Json | undefined): Message | undefined {
   const hidden = whole.length - MAX_SHOWN_CHARS;
   if (hidden <= 0) return { blocks: [code(whole)] };
   return { blocks: [code(whole.slice(0, MAX_SHOWN_CHARS)), note(`${hidden} more characters are not shown.`)] };
-}
-
-/** A schema that cannot be compiled would open a checkpoint that no answer can close. */
-export async function checkAnswerSchema(schema: JsonObject): Promise<void> {
-  const { Ajv } = await import("ajv");
-  try {
-    new Ajv({ strict: false, logger: false }).compile(schema);
-  } catch (error) {
-    throw new UserError(`The answer's schema is not a valid JSON Schema: ${messageOf(error)}.`);
-  }
 }
 
 /** Gives who approved. A shadow run changes nothing, so it only notes the question and goes on to show the rest. */

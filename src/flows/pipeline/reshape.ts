@@ -6,7 +6,7 @@ import type { FilledText } from "../shell/filled-text.ts";
 import { asText, fieldOf } from "./items.ts";
 import type { PipelineCommand, Stage, StageWork } from "./stage.ts";
 import { compileTemplate, type Render } from "./template.ts";
-import { readTextFile } from "./text-file.ts";
+import { confinedPath, readTextFile } from "./text-file.ts";
 
 export const pick: PipelineCommand = {
   flags: {},
@@ -42,8 +42,9 @@ export const template: PipelineCommand = {
       const render = compileTemplate(writtenTemplate(stage));
       return (items) => items.map(render);
     }
-    return async (items, { site, folder, templates }) => {
-      const read = (): Promise<string> => readTextFile(resolve(folder, file));
+    return async (items, { site, folder, templates, byOperator }) => {
+      const path = byOperator ? resolve(folder, file) : confinedPath(folder, stage.value("file") ?? []);
+      const read = (): Promise<string> => readTextFile(path);
       const embedded = Object.hasOwn(templates, file) ? templates[file] : undefined;
       const text = embedded ?? (await site.run.step(site.key, { label: `Read ${file}`, repeatable: true }, read));
       if (text === "") throw new UserError(`The template ${file} is empty. Write the text for each item in it.`);

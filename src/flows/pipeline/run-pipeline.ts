@@ -43,7 +43,13 @@ export const COMMANDS: ReadonlyMap<string, PipelineCommand> = new Map(
 export interface PipelineContext extends StageContext {
   actions: ReadonlyMap<string, Action>;
   fill: Fill;
-  callAction(site: Site, action: Action, input: JsonObject, stdin: Json | undefined): Promise<StepOutput>;
+  callAction(
+    site: Site,
+    action: Action,
+    input: JsonObject,
+    stdin: Json | undefined,
+    byOperator: () => boolean,
+  ): Promise<StepOutput>;
 }
 
 /** A mistake in any stage is found before the first one runs. */
@@ -75,8 +81,8 @@ function actionCommand(name: string, { actions, callAction }: PipelineContext): 
   if (!action) throw unknownCommand(name, actions);
   const prepare = (stage: Stage): StageWork => {
     const input = actionInput(stage, action);
-    return async (items, { site }) => {
-      const output = await callAction(site, action, input, items.length > 0 ? items : undefined);
+    return async (items, { site, byOperator }) => {
+      const output = await callAction(site, action, input, items.length > 0 ? items : undefined, () => byOperator);
       return { items: actionItems(output), message: output.message, halt: output.halt };
     };
   };

@@ -36,7 +36,7 @@ export const head: PipelineCommand = {
 export const sort: PipelineCommand = {
   flags: { key: "value", desc: "switch" },
   prepare(stage) {
-    const path = stage.text("key") ?? "";
+    const path = stage.textOrWord("key") ?? "";
     const direction = stage.isOn("desc") ? -1 : 1;
     return (items) =>
       items
@@ -48,13 +48,14 @@ export const sort: PipelineCommand = {
 
 export const dedupe: PipelineCommand = {
   flags: { key: "value" },
-  prepare: (stage) => (items) => groups(items, stage.text("key") ?? "").flatMap((group) => group.items.slice(0, 1)),
+  prepare: (stage) => (items) =>
+    groups(items, stage.textOrWord("key") ?? "").flatMap((group) => group.items.slice(0, 1)),
 };
 
 export const groupBy: PipelineCommand = {
   flags: { key: "value" },
   prepare(stage) {
-    const path = stage.text("key")?.trim();
+    const path = stage.textOrWord("key")?.trim();
     if (!path) throw stage.mistake("needs a key", "--key team");
     return (all) =>
       groups(all, path).map(({ key, items }) => ({

@@ -16,6 +16,8 @@ export interface StageContext {
   folder: string;
   /** The text of each `template --file` that was read with the workflow. */
   templates: Readonly<Record<string, string>>;
+  /** Whether the pipeline, with all that is filled into it, is the operator's own word. */
+  byOperator: boolean;
 }
 
 export interface StageResult {
@@ -38,6 +40,8 @@ export interface PipelineCommand {
   prepare(stage: Stage): StageWork;
 }
 
+const OPEN_CURLY_QUOTE = /^[“‘][^”’]*$/;
+
 /** A stage's flags and other words. They are told apart before values are filled in, so a value is never a flag. */
 export class Stage {
   readonly name: string;
@@ -57,10 +61,10 @@ export class Stage {
       const following = inline === undefined ? next : { ...word, text: inline };
       if (flagsEnded || flag === undefined || command.owns?.(flag, following, this) === false) this.addWord(word);
       else if (flag === "") flagsEnded = true;
-      else if (inline !== undefined) this.flags.set(flag, this.filled({ ...word, text: inline }));
+      else if (inline !== undefined) this.setFlag(flag, { ...word, text: inline });
       else if (command.flags[flag] === "switch" || !next || isFlag(next)) this.flags.set(flag, true);
       else {
-        this.flags.set(flag, this.filled(next));
+        this.setFlag(flag, next);
         at++;
       }
     }
@@ -86,6 +90,24 @@ export class Stage {
 
   mistake(problem: string, example: string): UserError {
     return new UserError(`${this.name} ${problem}. For example: ${this.name} ${example}`);
+  }
+
+  /** A flag's value or else, as in `sort cost`, the first other word. */
+  textOrWord(flag: string): string | undefined {
+    return this.text(flag) ?? this.texts()[0];
+  }
+
+  /** A flag's value with the other words after it, for a phrase that was not put in quotes. */
+  phrase(flag: string): string | undefined {
+    const words = [this.text(flag) ?? [], this.texts()].flat();
+    return words.length > 0 ? words.join(" ") : undefined;
+  }
+
+  private setFlag(flag: string, value: Word): void {
+    if (!value.quoted && OPEN_CURLY_QUOTE.test(value.text)) {
+      throw new UserError(`${this.name} --${flag} has curly quotes, which do not hold words together. Use ' or ".`);
+    }
+    this.flags.set(flag, this.filled(value));
   }
 
   private addWord(word: Word): void {

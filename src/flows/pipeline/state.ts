@@ -43,7 +43,7 @@ export const diffLast: PipelineCommand = {
 };
 
 function nameOf(stage: Stage): string {
-  const name = stage.text("key") ?? stage.texts()[0];
+  const name = stage.textOrWord("key");
   if (!name?.trim()) throw stage.mistake("needs a key", stage.name === "diff.last" ? "--key releases" : "releases");
   if (name.length > MAX_KEY_CHARS) throw stage.mistake(`takes a key of up to ${MAX_KEY_CHARS} characters`, "releases");
   return name;

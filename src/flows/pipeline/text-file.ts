@@ -1,5 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
+import { dirname, resolve, sep } from "node:path";
 import { messageOf, NotFound, UserError } from "../../core/errors.ts";
+import { type FilledText, textOf } from "../shell/filled-text.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -16,4 +18,14 @@ export async function readTextFile(path: string): Promise<string> {
   } catch {
     throw new UserError(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }
+}
+
+/** Where a path leads, as long as its values stay inside the folder that its author wrote before them. */
+export function confinedPath(folder: string, path: FilledText): string {
+  const file = resolve(folder, textOf(path));
+  const fixedPart = resolve(folder, dirname(`${path[0]}x`));
+  if (!file.startsWith(fixedPart.endsWith(sep) ? fixedPart : fixedPart + sep)) {
+    throw new UserError(`The values in "${textOf(path)}" lead out of ${fixedPart}. Name a file inside that folder.`);
+  }
+  return file;
 }

@@ -3,8 +3,9 @@ import { childEnvironment } from "./environment.ts";
 import { type FilledText, textOf } from "./filled-text.ts";
 import { type Finished, runProcess } from "./process.ts";
 import { shellScript } from "./script.ts";
+import { checkScriptWord, runsNextWord } from "./second-shell.ts";
 
-export type Command = { line: FilledText } | { argv: string[] };
+export type Command = { line: FilledText } | { argv: FilledText[] };
 
 /** Where in a flow, and under what settings, a piece of work happens. */
 export interface Site {
@@ -31,7 +32,9 @@ export async function runCommand(
   stdin?: string,
 ): Promise<string | null> {
   const { run, key, cwd, signal } = site;
-  const label = ("line" in command ? textOf(command.line) : command.argv.join(" ")).trim().slice(0, MAX_LABEL_CHARS);
+  const label = ("line" in command ? textOf(command.line) : command.argv.map(textOf).join(" "))
+    .trim()
+    .slice(0, MAX_LABEL_CHARS);
   if (run.flow.shadow && !site.readOnly) {
     run.mark(key, `Would run: ${label}`, "skipped");
     return null;
@@ -47,7 +50,13 @@ export async function runCommand(
 }
 
 function invocationOf(command: Command): { argv: string[]; values: Record<string, string> } {
-  if ("argv" in command) return { argv: command.argv, values: {} };
+  if ("argv" in command) {
+    const argv = command.argv.map(textOf);
+    for (const [at, word] of command.argv.entries()) {
+      if (word.length > 1 && runsNextWord(argv.slice(0, at))) checkScriptWord(word);
+    }
+    return { argv, values: {} };
+  }
   const script = shellScript(command.line);
   // Not a login shell, whose profile could bring the secrets back.
   return { argv: [process.env.LOBSTER_SHELL || "/bin/sh", "-c", script.text], values: script.env };

@@ -2,7 +2,7 @@
 export type FilledText = readonly (string | { value: string })[];
 
 /** Stands for a value's characters in `maskOf`. It means nothing in any of our grammars, nor to a shell. */
-export const MASK = "\uFFFC";
+const MASK = "\uFFFC";
 
 export function textOf(filled: FilledText): string {
   return filled.map((piece) => (typeof piece === "string" ? piece : piece.value)).join("");

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { UserError } from "../../core/errors.ts";
 import { guardGroup } from "./watchdog.ts";
 
-export const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const STDERR_TAIL_CHARS = 4000;
 const GRACE_MS = 500;
 

@@ -1,5 +1,6 @@
 import { UserError } from "../../core/errors.ts";
 import { type FilledText, withoutFinalNewlines } from "./filled-text.ts";
+import { checkPlain, refusal, runsInput, runsNextWord } from "./second-shell.ts";
 
 export interface Script {
   text: string;
@@ -12,8 +13,6 @@ const HOLE = "\0";
 const MAX_NESTING = 100;
 const HERE_DOCUMENT = /<<(-?)[ \t]*((?:'[^'\n\0]*'|"[^"\n\0]*"|\\[^\n\0]|[^\s;&|<>()'"\\\0])+)/y;
 const FOR_LIST = /(?:^|\s)for\s+\w+\s+in\s/;
-const SECOND_SHELL = /^\s*(?:(?:then|do|else)\s+)?(?:eval|trap)\s|(?:^|[\s/])(?:ba|da|k|z)?sh\s+(?:-\w+\s+)*-\w*c\s+$/;
-const PLAIN = /^[\p{L}\p{M}\p{N} _.,:/@%+-]*$/u;
 
 /**
  * Turns a shell line with values in it into a script that reads those values from variables. The shell never parses
@@ -32,6 +31,8 @@ interface HereDocument {
   delimiter: string;
   quoted: boolean;
   stripsTabs: boolean;
+  /** It is a shell's input. */
+  isScript: boolean;
   /** Where in the output the delimiter stands. */
   slot: number;
 }
@@ -44,6 +45,8 @@ class Rewriter {
   /** Where the current command and its current word begin. */
   private command = 0;
   private word = 0;
+  /** What is being read ends up in text that a second shell runs. */
+  private inScript = false;
   private readonly out: string[] = [];
   private readonly env: Record<string, string> = {};
   private readonly pending: HereDocument[] = [];
@@ -146,8 +149,11 @@ class Rewriter {
   private nested(openerLength: number, read: () => void): void {
     if (++this.depth > MAX_NESTING)
       throw new UserError(`The command nests over ${MAX_NESTING} deep. Use a script file.`);
+    const { inScript } = this;
+    this.inScript = this.feedsShell();
     this.copy(openerLength);
     read();
+    this.inScript = inScript;
     this.depth--;
   }
 
@@ -182,12 +188,17 @@ class Rewriter {
     }
     const delimiter = word.replace(/['"\\]/g, "");
     this.copy(whole.length - word.length);
-    this.pending.push({ delimiter, quoted: delimiter !== word, stripsTabs: dash === "-", slot: this.out.length });
+    const form = { quoted: delimiter !== word, stripsTabs: dash === "-", isScript: runsInput(this.wordsSoFar()) };
+    this.pending.push({ delimiter, ...form, slot: this.out.length });
     this.copy(word.length);
   }
 
   private hereDocumentBodies(): void {
+    const { inScript } = this;
+    // A body belongs to the command that opened it, which need not be the last on the line.
+    this.command = this.word = this.at;
     for (const document of this.pending.splice(0)) {
+      this.inScript = inScript || document.isScript;
       const { bodyEnd, end } = this.extentOf(document);
       const body = this.source.slice(this.at, bodyEnd);
       if (!document.quoted) this.expanding(() => this.at >= bodyEnd);
@@ -197,6 +208,7 @@ class Rewriter {
       }
       this.copy(Math.max(0, end - this.at));
     }
+    this.inScript = inScript;
   }
 
   /** A quoted here-document expands no variables, so it becomes an unquoted one with its own text escaped. */
@@ -221,10 +233,17 @@ class Rewriter {
   private nextValue(): string {
     const value = this.values[this.used++] ?? "";
     this.at++;
-    if (SECOND_SHELL.test(this.commandSoFar()) && !PLAIN.test(value)) {
-      throw refusal(value, 'in text that a second shell would run. Put it in "env" and use that variable');
-    }
+    if (this.feedsShell()) checkPlain(value);
     return value;
+  }
+
+  private feedsShell(): boolean {
+    return this.inScript || runsNextWord(this.wordsSoFar());
+  }
+
+  private wordsSoFar(): string[] {
+    const words = this.commandSoFar().match(/(?:[^\s'"]|'[^']*'|"[^"]*")+/g) ?? [];
+    return words.map((word) => word.replace(/['"\\]/g, "")).filter(Boolean);
   }
 
   private commandSoFar(): string {
@@ -245,8 +264,4 @@ class Rewriter {
     this.out.push(this.source.slice(this.at, this.at + length));
     this.at += length;
   }
-}
-
-function refusal(value: string, where: string): UserError {
-  return new UserError(`The value ${JSON.stringify(value.slice(0, 60))} cannot go ${where}.`);
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../core/errors.ts";
+import { nestsOver } from "../pipeline/items.ts";
 import { readTextFile } from "../pipeline/text-file.ts";
 import type { Path } from "./walk.ts";
 
@@ -51,6 +52,9 @@ const LEFTOVERS: [found: RegExp, message: string][] = [
   [/^[ -]*\w+：/m, 'This line has a full-width colon. Type ": " instead.'],
 ];
 
+/** It can pass for YAML, with the quotes as part of each name. */
+const CURLY_JSON = /^\s*\{\s*“/;
+
 /** Reads YAML, or JSON, which is YAML too, and remembers where everything stood. */
 export async function readDocument(file: string): Promise<WorkflowDocument> {
   const [text, yaml] = await Promise.all([readTextFile(file), import("yaml")]);
@@ -62,6 +66,9 @@ export async function readDocument(file: string): Promise<WorkflowDocument> {
 
   // YAML takes `when: !$a.approved` for a tag on an empty value, and the step would then run unconditionally.
   const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  const tooDeep = `It nests over ${MAX_NESTING} deep. Use sub-workflows.`;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw invalid(0, tooDeep);
+  if (CURLY_JSON.test(text)) throw invalid(text.search(/“/), "This has curly quotes. Type straight ones.");
   if (error) {
     for (const [found, message] of LEFTOVERS) if (found.test(text)) throw invalid(text.search(found), message);
     const fix = FIXES[error.code] ?? "Check the indentation, and put text with special characters in quotes.";
@@ -74,7 +81,7 @@ export async function readDocument(file: string): Promise<WorkflowDocument> {
   } catch {
     throw invalid(0, "An alias (*name) has no anchor, or is used too often. Put a value that starts with * in quotes.");
   }
-  if (nestsOver(data, MAX_NESTING)) throw invalid(0, `It nests over ${MAX_NESTING} deep. Use sub-workflows.`);
+  if (nestsOver(data, MAX_NESTING)) throw invalid(0, tooDeep);
 
   function offsetOf(path: Path): number {
     let node: unknown = document.contents;
@@ -91,9 +98,4 @@ export async function readDocument(file: string): Promise<WorkflowDocument> {
     data,
     locate: ({ path, message, level }) => ({ level: level ?? "error", file, line: lineAt(offsetOf(path)), message }),
   };
-}
-
-function nestsOver(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsOver(inner, levels - 1));
 }

@@ -103,6 +103,10 @@ function oddities(step: Step, around: Surroundings): Note[] {
       warn("approval", `Nobody can answer as "${person}". Name a person as slack:U123, discord:ID or telegram:ID.`),
     );
   }
+  for (const field of ["run", "command", "pipeline"] as const) {
+    if (/^[“‘]/.test(step[field] ?? ""))
+      notes.push({ field, message: "This starts with a curly quote. Type a straight one." });
+  }
   if (step.run && step.command) notes.push(warn("command", '"command" is ignored beside "run". Remove one.'));
   if (step.steps && step.for_each === undefined) notes.push(warn("steps", 'These steps never run. Add "for_each".'));
   if (typeof step.stdin === "object" && stringsIn(step.stdin).some((text) => usesValues(text, around))) {

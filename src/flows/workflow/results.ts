@@ -1,5 +1,6 @@
 import type { Json } from "../../core/json.ts";
 import type { StepOutput } from "../action.ts";
+import { checkDepth } from "../pipeline/items.ts";
 
 /** What later steps can read as `$id.…`. */
 export interface StepResult extends StepOutput {
@@ -15,11 +16,14 @@ export interface StepResult extends StepOutput {
 }
 
 export function resultOfText(stdout: string): StepResult {
+  let json: Json;
   try {
-    return { stdout, json: JSON.parse(stdout.trim()) as Json };
+    json = JSON.parse(stdout.trim()) as Json;
   } catch {
     return { stdout };
   }
+  checkDepth(json, "The step's JSON");
+  return { stdout, json };
 }
 
 export function resultOfValue(value: Json | undefined): StepResult {

@@ -2,7 +2,7 @@ import type { Json } from "../../core/json.ts";
 import { asItems, asLines, asText, asValue } from "../pipeline/items.ts";
 import { runPipeline } from "../pipeline/run-pipeline.ts";
 import { type Command, runCommand } from "../shell/command-step.ts";
-import { type FilledText, textOf } from "../shell/filled-text.ts";
+import type { FilledText } from "../shell/filled-text.ts";
 import { isOperators } from "./authorship.ts";
 import { callAction, unknownAction } from "./call-action.ts";
 import type { Step } from "./form.ts";
@@ -17,7 +17,7 @@ export async function runSimpleStep(step: Step, scope: Scope): Promise<StepResul
   const line = step.run ?? step.command;
 
   if (line !== undefined) return commandResult(scope, { line: filled(line) }, stdin);
-  if (step.argv) return commandResult(scope, { argv: step.argv.map((word) => textOf(filled(String(word)))) }, stdin);
+  if (step.argv) return commandResult(scope, { argv: step.argv.map((word) => filled(String(word))) }, stdin);
   if (step.uses !== undefined) return actionResult(step, step.uses, scope, stdin);
   if (step.pipeline === undefined) return resultOfValue(stdin);
 
@@ -28,7 +28,8 @@ export async function runSimpleStep(step: Step, scope: Scope): Promise<StepResul
     folder: scope.folder,
     templates,
     fill: filled,
-    callAction: (...call) => callAction(...call, () => isOperators(step.pipeline, scope)),
+    byOperator: isOperators(step.pipeline, scope),
+    callAction,
   });
   const stdout = items.every((item) => typeof item === "string") ? asLines(items) : asText(asValue(items));
   if (step.literal) return { stdout, json: items, ...rest };

@@ -1,6 +1,6 @@
-import { dirname, resolve, sep } from "node:path";
-import { UserError } from "../../core/errors.ts";
+import { dirname } from "node:path";
 import { asText, asValue } from "../pipeline/items.ts";
+import { confinedPath } from "../pipeline/text-file.ts";
 import { textOf } from "../shell/filled-text.ts";
 import { passedOn } from "./authorship.ts";
 import type { Step, Workflow } from "./form.ts";
@@ -32,11 +32,7 @@ function readWhenReached(path: string, scope: Scope): Promise<Workflow> {
   const parent = scope.workflow.source?.file;
   const folder = parent === undefined ? scope.folder : dirname(parent);
   const filled = fill(path, scope);
-  const file = resolve(folder, textOf(filled));
-  const fixedPart = resolve(folder, dirname(`${filled[0]}x`));
-  if (!file.startsWith(fixedPart.endsWith(sep) ? fixedPart : fixedPart + sep)) {
-    throw new UserError(`The values in "${path}" lead out of ${fixedPart}. Name a workflow inside that folder.`);
-  }
+  const file = confinedPath(folder, filled);
   return scope.run.step(`${scope.key}#read`, { label: `Read ${textOf(filled)}`, repeatable: true }, () =>
     readWorkflowFile(file, { folder: scope.folder, callers: scope.callers }),
   );

@@ -1,7 +1,7 @@
-import type { z } from "zod";
-import { messageOf } from "../../core/errors.ts";
+import { z } from "zod";
+import { messageOf, UserError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
-import { checkAnswerSchema } from "../pipeline/questions.ts";
+import { checkSchema } from "../json-schema.ts";
 import { InvalidWorkflow, type Remark, type WorkflowDocument } from "./document.ts";
 import { approvalOf, doesWork, type Step, WORK_FIELDS, type Workflow, workflowSchema } from "./form.ts";
 import { allSteps, type Path } from "./walk.ts";
@@ -29,6 +29,14 @@ export async function validWorkflow({ data, locate }: WorkflowDocument): Promise
     : parsed.error.issues.flatMap((issue) => fieldRemarks(issue, []));
   if (!parsed.success || remarks.length > 0) throw new InvalidWorkflow(remarks.map(locate));
   return parsed.data;
+}
+
+/** As `validWorkflow`, for one that a program built, which has paths instead of lines. */
+export function validWorkflowObject(data: unknown): Promise<Workflow> {
+  const locate = ({ path, message }: Remark): never => {
+    throw new UserError(`The workflow has a mistake at ${z.core.toDotPath(path) || "its top"}: ${message}`);
+  };
+  return validWorkflow({ data, locate });
 }
 
 /** `env:` with nothing after it is the same as no `env`. */
@@ -87,7 +95,7 @@ async function ruleRemarks(workflow: Workflow, root: Path): Promise<Remark[]> {
     if (conflict) remarks.push({ path, message: `Step "${step.id}" ${conflict}.` });
     if (typeof step.workflow === "object") remarks.push(...(await ruleRemarks(step.workflow, [...path, "workflow"])));
     if (!step.input) continue;
-    await checkAnswerSchema(step.input.responseSchema).catch((error: unknown) => {
+    await checkSchema(step.input.responseSchema).catch((error: unknown) => {
       remarks.push({ path: [...path, "input", "responseSchema"], message: messageOf(error) });
     });
   }
