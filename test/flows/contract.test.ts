@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { DAY, MINUTE } from "../../src/core/clock.ts";
 import { silentLog } from "../../src/core/log.ts";
 import { Sender } from "../../src/delivery/sender.ts";
+import { declares } from "../../src/flows/contract/allowed-effects.ts";
 import { Engine } from "../../src/flows/engine/engine.ts";
 import { startFlow } from "../../src/flows/flows.ts";
 import { Sweep } from "../../src/queue/sweep.ts";
@@ -112,6 +113,8 @@ test("an undeclared effect is refused, the result's delivery and a sub-workflow'
     ),
   ).toMatchObject(refused);
   expect(await run(under({ effects, owner: "ops-team" }))).toMatchObject(refused);
+  const climbing = sending("up", `${hook.url}/ops/../sales`);
+  expect(await run(under({ effects, owner: "ops-team" }, climbing))).toMatchObject(refused);
   const child = under({ effects: ["webhook"] }, sending("three", hook.url));
   expect(await run(under({ effects, owner: "ops-team" }, { id: "child", workflow: child }))).toMatchObject(refused);
   expect(
@@ -175,4 +178,17 @@ test("a shadow run reports its effects, has none, and uses no key", async () => 
   expect(sent()).toEqual([]);
   await answer((await run(workflow)).id, "approved");
   expect(sent()).toEqual(["one"]);
+});
+
+test.each([
+  ["mail:*@example.com", "mailto:ana@example.com,bo@example.com", true],
+  ["mail:*@example.com", "mailto:eve@example.org,bo@example.com", false],
+  ["mail:*", "mailto:eve@example.org,bo@example.com", true],
+  ["webhook:https://*.example.com/*", "https://hooks.example.com/a/b", true],
+  ["webhook:https://*.example.com/*", "https://example.org/.example.com/", false],
+  ["webhook:https://*.example.com/*", "https://example.org?.example.com/", false],
+  ["webhook:https://*", "https://example.org/a", true],
+])("whether the effect %s covers %s", (entry, target, covered) => {
+  const names = { args: new Map(), results: new Map() };
+  expect(declares({ effects: [entry] }, names, entry.split(":")[0], [target])).toBe(covered);
 });

@@ -11,6 +11,9 @@ import type { Contract } from "./form.ts";
 import type { StepBudget } from "./step-budget.ts";
 
 function targetNames(effect: Effect): string[] {
+  // `/ops/../sales` is not under `/ops/*`.
+  if (effect.kind === "webhook" && /(?:\.|%2e){2}/i.test(effect.url.replace(/\s/g, "")))
+    return [new URL(effect.url).href];
   if (effect.kind !== "post" || effect.to.kind !== "chat") return [effectTarget(effect)];
   const { place, name } = effect.to;
   return [effectTarget(effect), channelKey(place), ...(name ? [`#${name}`, `${place.platform}:#${name}`] : [])];
