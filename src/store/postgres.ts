@@ -15,7 +15,7 @@ export function storable(value: unknown): unknown {
   return typeof value === "string" ? value.replace(/\0|\p{Surrogate}/gu, "\ufffd") : value;
 }
 
-function rowsJson(rows: object[]): string {
+function rowsJson(rows: object): string {
   const json = JSON.stringify(rows);
   return /\\u(0000|d[89a-f])/.test(json) ? JSON.stringify(rows, (_key, value) => storable(value)) : json;
 }
@@ -106,18 +106,17 @@ export async function openPostgres(url: string, log: Log): Promise<Backend> {
       ),
     updateMany(tx, table, changes) {
       const { set = {}, where = {} } = changes[0] ?? {};
-      const assignments = Object.keys(set).map((column) => `"${column}" = wanted."${column}"`);
-      const matches = Object.keys(where).map((column) => `t."${column}" = known."${column}"`);
       const [key = "id"] = Object.keys(where);
-      // The list of keys leads the planner to the index, whatever it believes of the table's size.
+      const columns = `"${Object.keys(set).join('", "')}"`;
+      const match = `concat_ws('/', t."${Object.keys(where).join('", t."')}")`;
+      const wanted = changes.map((change) => [storable(Object.values(change.where).join("/")), change.set]);
+      // Each row looks up its change. As a join it turns quadratic whenever the planner's statistics lag behind a burst.
       return firstColumn(
         tx,
-        `update ${table} t set ${assignments.join(", ")}
-         from json_array_elements($1) change,
-           json_populate_record(null::${table}, change -> 'where') known,
-           json_populate_record(null::${table}, change -> 'set') wanted
-         where t."${key}" = any($2) and ${matches.join(" and ")} returning t."${key}" as key`,
-        [rowsJson(changes), changes.map((change) => change.where[key])],
+        `update ${table} t
+         set (${columns}) = (select ${columns} from jsonb_populate_record(null::${table}, $1::jsonb -> ${match}))
+         where t."${key}" = any($2) and $1::jsonb ? ${match} returning t."${key}" as key`,
+        [rowsJson(Object.fromEntries(wanted)), changes.map((change) => storable(change.where[key]))],
       );
     },
     roundTrips: () => queries,

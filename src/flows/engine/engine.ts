@@ -30,6 +30,8 @@ const CACHED_WORKFLOWS = 200;
 const SHUTDOWN_GRACE_MS = 20 * SECOND;
 const ABANDON_AFTER_MS = 8 * SECOND;
 const LONGEST_NAP_MS = SECOND;
+/** Most passes are over sooner than this, and renewing them would only get in the way of their commit. */
+const FRESH_LEASE_MS = 500;
 
 export interface EngineParts {
   store: Store;
@@ -48,6 +50,8 @@ interface Pass {
   lease: Lease;
   controller: AbortController;
   budget: Budget;
+  /** On this process's own timer. */
+  beganAt: number;
 }
 
 /** A step that ignores its signal must not hold a flow, or a shutdown, for ever. */
@@ -123,7 +127,7 @@ export class Engine implements Duty {
       const journal = flow.revision === 1 ? Journal.empty(flow.id) : await Journal.load(store.db, flow.id);
       const lease = new Lease(flow, journal, store, this.commit);
       const run = new FlowRun(lease, { clock: store.clock, gate, signal, longestNapMs });
-      const pass = { lease, controller, budget: budgetOf(run.flow) };
+      const pass = { lease, controller, budget: budgetOf(run.flow), beganAt: performance.now() };
       this.watch(pass);
       const work = this.workflow(flow).then((workflow) => {
         pass.budget = budgetOf(run.flow, workflow);
@@ -166,13 +170,13 @@ export class Engine implements Duty {
 
   private keepWatch(): void {
     this.watching = this.passes.size > 0 ? setTimeout(() => this.keepWatch(), SECOND).unref() : null;
-    void this.renew();
+    void this.renew(FRESH_LEASE_MS);
   }
 
   /** Renews the leases, and stops the passes whose flow was cancelled, taken over or has spent its time. */
-  async renew(): Promise<void> {
+  async renew(olderThanMs = 0): Promise<void> {
     const { store, holder } = this.parts;
-    const passes = [...this.passes.values()];
+    const passes = [...this.passes.values()].filter(({ beganAt }) => performance.now() - beganAt >= olderThanMs);
     if (passes.length === 0) return;
     const asked = store.clock.now();
     const ids = passes.map(({ lease }) => lease.flow.id);
