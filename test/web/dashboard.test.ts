@@ -146,6 +146,27 @@ browserTest("a question is answered with its form, in the chat and under Waiting
   await shows(page, "The draft was dropped.");
 });
 
+browserTest("a card that moves into the place of an answered one does not take the next press", async () => {
+  const home = await freshHome();
+  const file = home.write("gate.lobster", "steps: [{ id: gate, approval: Go on? }]");
+  const { page, cli } = await openDashboard(home);
+  await Promise.all([cli("run", "--mode", "tool", "--file", file), cli("run", "--mode", "tool", "--file", file)]);
+  await goTo(page, "Waiting");
+  await expect.poll(() => button(page, "Approve").count()).toBe(2);
+  await page.evaluate(`new MutationObserver((_changes, observer) => {
+    const [left, other] = document.querySelectorAll("article");
+    if (other) return;
+    observer.disconnect();
+    left.querySelector("button").click();
+  }).observe(document.body, { childList: true, subtree: true })`);
+  await button(page, "Approve").first().click();
+  await expect.poll(() => button(page, "Approve").count()).toBe(1);
+  await button(page, "Reject").click();
+  await shows(page, "Nothing is waiting");
+  const flows = await cli("flows", "list");
+  expect(flows.map(({ status }) => status).sort()).toEqual(["cancelled", "succeeded"]);
+});
+
 browserTest("hostile text stays text on every page", async () => {
   const hostile = `<img src=x onerror=alert()><script>alert()</script>"'&amp;[a](javascript:alert())`;
   const home = await freshHome();

@@ -46,7 +46,7 @@ export async function busyHome(days: number) {
   await changeAutomation(authoring, notes.id, { when: "every Thursday at 4pm" });
 
   for (let day = 0; day < days; day++) {
-    if (day % 9 === 4) rmSync(home.write("backup.log", ""));
+    if (day % 9 === 2) rmSync(home.write("backup.log", ""));
     else home.write("backup.log", "The backup finished at 05:12.");
     await slack.seed(incidents, [
       { from: ben, text: "Checkout was slow for ten minutes; rolled back.", at: clock.now() },

@@ -13,6 +13,5 @@ export function useSettled(text: string, ms = 150): string {
 /** True for a moment after a list has changed, when a press may be meant for what was in that place before. */
 export function useJustMoved(items: { id: string }[]): boolean {
   const order = items.map(({ id }) => id).join();
-  const before = useSettled(order, 700);
-  return before !== "" && before !== order;
+  return useSettled(order, 700) !== order;
 }

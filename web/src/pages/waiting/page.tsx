@@ -4,8 +4,37 @@ import { usePages } from "../../data.ts";
 import { Page } from "../../parts/page.tsx";
 import { Empty, Loaded, More } from "../../parts/states.tsx";
 import { useJustMoved } from "../../settled.ts";
-import { OpenCheckpoint } from "./checkpoint.tsx";
-import { UnknownDelivery } from "./delivery.tsx";
+import { type Checkpoint, OpenCheckpoint } from "./checkpoint.tsx";
+import { type Delivery, UnknownDelivery } from "./delivery.tsx";
+
+interface CardsProps {
+  asking: Checkpoint[];
+  doubted: Delivery[];
+  /** Goes between the two kinds. */
+  children: ReactNode;
+}
+
+function Cards({ asking, doubted, children }: CardsProps): ReactNode {
+  const held = useJustMoved([...asking, ...doubted]);
+  if (asking.length + doubted.length === 0) {
+    return (
+      <Empty icon={Inbox} title="Nothing is waiting">
+        <p>Approvals, questions and deliveries that could not be confirmed appear here.</p>
+      </Empty>
+    );
+  }
+  return (
+    <>
+      {asking.map((checkpoint) => (
+        <OpenCheckpoint key={checkpoint.id} held={held} checkpoint={checkpoint} />
+      ))}
+      {children}
+      {doubted.map((delivery) => (
+        <UnknownDelivery key={delivery.id} held={held} delivery={delivery} />
+      ))}
+    </>
+  );
+}
 
 export function WaitingPage(): ReactNode {
   const checkpoints = usePages("GET /checkpoints", { limit: 20 });
@@ -15,24 +44,14 @@ export function WaitingPage(): ReactNode {
     error: checkpoints.error ?? deliveries.error,
     refetch: () => Promise.all([checkpoints.refetch(), deliveries.refetch()]),
   };
-  const held = useJustMoved(both.data ? [...both.data.asking, ...both.data.doubted] : []);
   return (
     <Page title="Waiting for you" className="narrow" lead="An answer here also updates the card in chat.">
       <Loaded query={both}>
-        {({ asking, doubted }) => (
+        {(lists) => (
           <div className="stack">
-            {asking.length + doubted.length === 0 && (
-              <Empty icon={Inbox} title="Nothing is waiting">
-                <p>Approvals, questions and deliveries that could not be confirmed appear here.</p>
-              </Empty>
-            )}
-            {asking.map((checkpoint) => (
-              <OpenCheckpoint key={checkpoint.id} held={held} checkpoint={checkpoint} />
-            ))}
-            <More pages={checkpoints} />
-            {doubted.map((delivery) => (
-              <UnknownDelivery key={delivery.id} held={held} delivery={delivery} />
-            ))}
+            <Cards {...lists}>
+              <More pages={checkpoints} />
+            </Cards>
             <More pages={deliveries} />
           </div>
         )}
