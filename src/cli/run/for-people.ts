@@ -22,6 +22,7 @@ export function reportLines(report: Report, workflow: Workflow): string[] {
   return [
     ...shadow,
     ...questionLines(report),
+    ...(report.requiresInput ? [`The answer must fit ${JSON.stringify(report.requiresInput.responseSchema)}`] : []),
     "",
     "It waits for your answer:",
     ...ways.map((way) => `  ${resume} ${way}`),
@@ -36,8 +37,7 @@ function outputLines(output: Json[], workflow: Workflow): string[] {
 
 function questionLines({ requiresApproval, requiresInput }: Report): string[] {
   const { prompt = "", shown } = requiresApproval ?? requiresInput ?? {};
-  const schema = requiresInput ? [`The answer must fit ${JSON.stringify(requiresInput.responseSchema)}`] : [];
-  return [prompt, ...(shown ? [shown.replace(/^/gm, "  ")] : []), ...schema];
+  return [prompt, ...(shown ? [shown.replace(/^/gm, "  ")] : [])];
 }
 
 /** Asks on the terminal. Empty when the person leaves the question open. */

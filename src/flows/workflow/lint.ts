@@ -38,7 +38,10 @@ const FILLED_FIELDS = [
   "env",
   "cwd",
 ] as const;
-const INLINE_CODE = /\b(node|python3?|ruby|perl)\s+(?:-\w+\s+)*-[ecp]\s+('[^']*'|"(?:[^"\\]|\\.)*")/g;
+const INLINE_CODE = [
+  /\b(?<program>node|python3?|ruby|perl)\s+(?:-\w+\s+)*-[ecp]\s+(?<code>'[^']*'|"(?:[^"\\]|\\.)*")/g,
+  /\b(?:echo|printf)\s(?<code>[^|\n]{1,2000})\|\s*(?<program>(?:ba)?sh)(?= *(?:$|[;&|)]))/gm,
+];
 
 const warn = (field: keyof Step, message: string): Note => ({ field, message, level: "warning" });
 
@@ -112,7 +115,8 @@ function oddities(step: Step, around: Surroundings): Note[] {
   if (typeof step.stdin === "object" && stringsIn(step.stdin).some((text) => usesValues(text, around))) {
     notes.push(warn("stdin", "Nothing is filled in when stdin is a list or a set of fields. Write it as text."));
   }
-  for (const [, program, code = ""] of (step.run ?? step.command ?? "").matchAll(INLINE_CODE)) {
+  const line = step.run ?? step.command ?? "";
+  for (const { groups: { program, code = "" } = {} } of INLINE_CODE.flatMap((form) => [...line.matchAll(form)])) {
     if (!usesValues(code, around)) continue;
     const fix = 'Put it in "env" or "stdin" and read it from there.';
     notes.push(warn(step.run ? "run" : "command", `A value here becomes part of a ${program} program. ${fix}`));
