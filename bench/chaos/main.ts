@@ -28,6 +28,8 @@ const { values: flags } = parseArgs({
     // How long the work that is still owed may take once the faults are over.
     patience: { type: "string", default: "120" },
     without: { type: "string" },
+    // Succeeds only if a violation of this kind is found.
+    expect: { type: "string" },
     keep: { type: "string" },
   },
 });
@@ -35,12 +37,14 @@ const [faults = 0, runs = 0, seconds = 0, patience = 0] = [flags.faults, flags.r
   Number,
 );
 
+const isExpected = (violation: string): boolean => violation.startsWith(`${flags.expect}:`);
+
 /** Checks until nothing is owed any more, or patience runs out. */
 async function verdict(installation: Installation, evidence: Omit<Evidence, "records">): Promise<Findings> {
   for (const deadline = Date.now() + patience * 1000; ; ) {
     await sleep(RECOVERY_MS);
     const findings = await check({ ...evidence, records: await readRecords(installation) });
-    if (findings.owed.length === 0 || Date.now() > deadline) return findings;
+    if (findings.owed.length === 0 || findings.violations.some(isExpected) || Date.now() > deadline) return findings;
   }
 }
 
@@ -89,7 +93,7 @@ if (
   (flags.without && !GUARDS[flags.without])
 ) {
   console.error(`Usage: npm run chaos -- [--seed S] [--profile ${PROFILES.join("|")}] [--faults N] [--runs N] [--seconds N]
-         [--patience SECONDS] [--keep DIR] [--without ${Object.keys(GUARDS).join("|")}]`);
+         [--patience SECONDS] [--keep DIR] [--without ${Object.keys(GUARDS).join("|")}] [--expect KIND]`);
   process.exit(2);
 }
 console.log(`Seed ${flags.seed}${flags.without ? `, without the guard "${flags.without}"` : ""}\n`);
@@ -97,5 +101,6 @@ for (const profile of flags.profile as Profile[]) {
   const violations = await Receiver.with((receiver) =>
     Installation.with(profile, (installation) => ordeal(profile, installation, receiver)),
   );
-  if (violations.length > 0) process.exitCode = 1;
+  const asHoped = flags.expect ? violations.some(isExpected) : violations.length === 0;
+  if (!asHoped) process.exitCode = 1;
 }
