@@ -13,7 +13,7 @@ import { type WithheldEffect, wouldHaveDone } from "../flows/shadow.ts";
 import { type RunView, runViews } from "../scheduler/history.ts";
 import { shownTarget } from "../scheduler/targets.ts";
 import { outputOf } from "../store/blobs.ts";
-import { type Page, paged } from "../store/paging.ts";
+import { boundedCount, type Page, paged } from "../store/paging.ts";
 import type { Db, DeliveryRow, DeliveryState, FlowRow, FlowStatus, StepRow, Tables } from "../store/tables.ts";
 
 const STEPS_A_PAGE = 500;
@@ -117,17 +117,14 @@ function matching(
   return turns ? all : all.where("cause", "<>", "turn");
 }
 
-/** Newest first. It reads no further than the page, where a count reads every flow. */
+/** Newest first. It reads no further than the page. */
 export async function pageOfFlows(db: Db, query: FlowQuery): Promise<FlowSummary[]> {
   return summaries(db, await paged(matching(db, query).selectAll(), "id", query).execute());
 }
 
-/** `total` counts all that match, not only this page. */
+/** `total` counts those that match beyond this page too. */
 export async function listFlows(db: Db, query: FlowQuery = {}): Promise<{ flows: FlowSummary[]; total: number }> {
-  const { total } = await matching(db, query)
-    .select(({ fn }) => fn.countAll<number>().as("total"))
-    .executeTakeFirstOrThrow();
-  return { flows: await pageOfFlows(db, query), total };
+  return { flows: await pageOfFlows(db, query), total: await boundedCount(db, matching(db, query)) };
 }
 
 async function stepView(db: Db, flow: FlowRow, step: StepRow): Promise<StepView> {

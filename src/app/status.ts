@@ -100,17 +100,17 @@ async function operatorNotices(db: Db, now: number): Promise<Status["notices"]> 
 }
 
 async function automationCounts(db: Db): Promise<Status["automations"]> {
-  const { total, enabled, failing, next } = await db
-    .selectFrom("automations")
-    .select(({ fn }) => [
-      fn.countAll<number>().as("total"),
-      sql<number>`count(case when enabled = 1 then 1 end)`.as("enabled"),
-      fn.count<number>("failure_cause").as("failing"),
-      fn.min("next_run_at").as("next"),
+  // Each from an index of its own, so that no automation's row is read.
+  const exceptional = sql`automations where ended_at is null and (enabled = 0 or failure_cause is not null)`;
+  const { total, disabled, failing, next } = await db
+    .selectNoFrom([
+      sql<number>`(select count(*) from automations where ended_at is null)`.as("total"),
+      sql<number>`(select count(case when enabled = 0 then 1 end) from ${exceptional})`.as("disabled"),
+      sql<number>`(select count(failure_cause) from ${exceptional})`.as("failing"),
+      sql<number | null>`(select min(next_run_at) from automations where next_run_at is not null)`.as("next"),
     ])
-    .where("ended_at", "is", null)
     .executeTakeFirstOrThrow();
-  return { total, enabled, failing, nextRunAt: isoOrNull(next) };
+  return { total, enabled: total - disabled, failing, nextRunAt: isoOrNull(next) };
 }
 
 /** By the gateways' own word. Where one process listens and the others stand by, that one speaks for all. */

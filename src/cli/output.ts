@@ -41,7 +41,7 @@ export function rowLimit({ json, limit }: ListFlags): number | undefined {
   return limit ?? (json ? undefined : TABLE_ROWS);
 }
 
-/** `total` counts the rows that were not fetched too. */
+/** `total` counts the rows that were not fetched too, and is Infinity when they were too many to count. */
 export function table(headings: string[], rows: string[][], total = rows.length): string[] {
   const cells = [headings, ...rows].map((row) => row.map((cell) => shorten(cell.replace(/\s+/g, " "), WIDEST_CELL)));
   const widths = headings.map((_, column) =>
@@ -53,9 +53,8 @@ export function table(headings: string[], rows: string[][], total = rows.length)
       .join("  ")
       .trimEnd(),
   );
-  return total > rows.length
-    ? [...lines, `… and ${plural(total - rows.length, "more", "more")}; use --limit or --json.`]
-    : lines;
+  const more = Number.isFinite(total) ? plural(total - rows.length, "more", "more") : "thousands more";
+  return total > rows.length ? [...lines, `… and ${more}; use --limit or --json.`] : lines;
 }
 
 export function positiveInteger(text: string): number {

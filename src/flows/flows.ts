@@ -83,12 +83,12 @@ function flowRow(now: number, flow: NewFlow): FlowRow {
 export function factsOf(flow: FlowRow): FlowFacts {
   const { id, cause, owner } = flow;
   return {
-    ...(JSON.parse(flow.spec) as Spec),
     id,
     operationId: flow.operation_id,
     cause,
     owner,
     scheduledFor: flow.scheduled_for,
+    ...(JSON.parse(flow.spec) as Spec),
   };
 }
 

@@ -2,9 +2,10 @@ import type { ServerResponse } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { SEND_WINDOW_MS } from "../../src/delivery/claims.ts";
 import { deliveryRow, enqueue } from "../../src/delivery/outbox.ts";
+import { createFlows, saveWorkflow } from "../../src/flows/flows.ts";
 import { type Bot, startBot } from "../support/bot.ts";
 import { freshHome, profiles } from "../support/profiles.ts";
-import { repriseJson } from "../support/program.ts";
+import { reprise, repriseJson } from "../support/program.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { startPostgres } from "../support/servers.ts";
 
@@ -80,4 +81,19 @@ describe.runIf(profiles.includes("postgres"))("on PostgreSQL", () => {
 
     expect([second.id, first.id].sort()).toEqual([first.id, second.id]);
   });
+});
+
+test.each(profiles)("a list on %s stops counting at ten thousand runs", async (profile) => {
+  const home = await freshHome(profile);
+  const bot = await startBot(home, undefined, { work: false });
+  const add = (length: number) =>
+    bot.store.write(async (tx) => {
+      const workflowHash = await saveWorkflow(tx, { steps: [] });
+      await createFlows(tx, Array(length).fill({ cause: "command", owner: "operator", workflowHash }));
+    });
+
+  await add(10_000);
+  expect((await reprise(home, ["flows", "list"])).stdout).toMatch(/and 9,?800 more/);
+  await add(1);
+  expect((await reprise(home, ["flows", "list"])).stdout).toContain("and thousands more");
 });

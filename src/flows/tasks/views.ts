@@ -1,7 +1,7 @@
 import { iso, isoOrNull } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
 import type { PersonId } from "../../core/places.ts";
-import { type Page, paged } from "../../store/paging.ts";
+import { boundedCount, type Page, paged } from "../../store/paging.ts";
 import type { Db, FlowStatus, Outcome } from "../../store/tables.ts";
 import { factsOf, taskIdOf } from "../flows.ts";
 
@@ -39,7 +39,7 @@ export async function listTasks(
     .where((eb) => eb.or([eb("tasks.id", "is not", null), eb("automation_id", "is not", null)]));
   if (status) all = all.where("status", "=", status);
   if (parentId) all = all.where("flows.parent_id", "=", parentId);
-  const { total } = await all.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  const total = await boundedCount(db, all);
   const before = page.before?.replace(/^t_/, "f_");
   const rows = await paged(all.selectAll("flows").select("label"), "flows.id", { ...page, before }).execute();
   const tasks = rows.map(({ label, ...flow }) => ({
