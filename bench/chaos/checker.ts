@@ -182,7 +182,7 @@ function checkRequests(evidence: Evidence, findings: Findings): void {
 
 export async function check(evidence: Evidence): Promise<Findings> {
   const findings = new Findings();
-  findings.count("doubled in chat, in the freeze window", 0);
+  for (const always of ["decisions", "doubled in chat, in the freeze window"]) findings.count(always, 0);
   checkSlots(evidence, findings);
   checkEffects(evidence, findings);
   checkRequests(evidence, findings);

@@ -13,6 +13,7 @@ export class Member {
   program: Program | undefined;
   /** A fault has it. */
   busy = false;
+  readyAt = 0;
   private ending = false;
   private retired = false;
 
@@ -34,7 +35,7 @@ export class Member {
         await sleep(500);
         continue;
       }
-      [this.program, this.ending] = [program, false];
+      [this.program, this.ending, this.readyAt] = [program, false, Date.now()];
       await program.ended;
       this.program = undefined;
       if (!this.ending && !this.retired)

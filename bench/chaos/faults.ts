@@ -2,13 +2,14 @@ import { spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import type { Fault } from "../../test/stand-ins/stand-in.ts";
-import type { Installation, Program } from "../rig/installation.ts";
+import { type Installation, type Program, until } from "../rig/installation.ts";
 import type { Cluster, Member } from "./cluster.ts";
 import type { Random } from "./random.ts";
 import type { Targets } from "./targets.ts";
 
 /** Past the longest lease, which is a delivery's 15 s. */
 const FREEZE_MS = 17_000;
+const SHORTEST_LIFE_MS = 4000;
 
 export interface World {
   installation: Installation;
@@ -28,13 +29,18 @@ export interface FaultKind {
   strike(random: Random): Promise<unknown> | null;
 }
 
+/** One that is struck again as soon as it is back gets nothing done, and so has nothing to get wrong. */
+function isFair({ program, busy, readyAt }: Member): boolean {
+  return program !== undefined && !busy && Date.now() - readyAt > SHORTEST_LIFE_MS;
+}
+
 /** Strikes one of `candidates` that is ready, and keeps other such faults off it meanwhile. */
 function onOne(
   candidates: Member[],
   strike: (member: Member, program: Program, random: Random) => Promise<unknown>,
 ): FaultKind["strike"] {
   return (random) => {
-    const member: Member | undefined = random.pick(candidates.filter(({ program, busy }) => program && !busy));
+    const member: Member | undefined = random.pick(candidates.filter(isFair));
     if (!member?.program) return null;
     member.busy = true;
     return strike(member, member.program, random).finally(() => (member.busy = false));
@@ -75,7 +81,10 @@ function processFaults(world: World): FaultKind[] {
     await sleep(1000);
   });
   const deploy = async (random: Random): Promise<void> => {
-    for (const member of members) await onOne([member], () => member.replace("SIGTERM"))(random);
+    for (const member of members) {
+      await until(() => isFair(member), "its turn in a deploy");
+      await onOne([member], () => member.replace("SIGTERM"))(random);
+    }
   };
   const full = (random: Random) => (running(world)[0] ? fillDisk(world, random.between(500, 2500)) : null);
   return [
