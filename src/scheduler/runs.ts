@@ -58,11 +58,11 @@ export function eventFlow(
 export function slotFlow(automation: AutomationRow, definition: Definition, slot: number): NewFlow {
   const schedule = scheduleOf(definition);
   return {
-    ...flowOf(automation, definition, slot),
     cause: "slot",
     operationId: `${automation.id}@${iso(slot)}`,
     previousSlot: schedule && previousTime(schedule, slot),
     lane: laneOf(automation, definition),
+    ...flowOf(automation, definition, slot),
   };
 }
 
