@@ -8,7 +8,7 @@ import { mountEndpoints } from "./api/endpoint.ts";
 import { endpoints } from "./api/endpoints.ts";
 import { openApiDocument } from "./api/openapi.ts";
 import type { Credentials } from "./credentials.ts";
-import { knownHost, sameOrigin, smallBody, strictHeaders } from "./guards.ts";
+import { isFromThisMachine, knownHost, sameOrigin, smallBody, strictHeaders } from "./guards.ts";
 import { SignIn } from "./sign-in.ts";
 
 const STATUSES = [
@@ -38,6 +38,12 @@ export function dashboard(app: App, credentials: Credentials): Hono {
   const { config, store } = app;
   const signIn = new SignIn(store, credentials);
   const http = new Hono();
+  // Before the check of the host name, since Prometheus asks for each gateway by its own.
+  http.get(
+    "/metrics",
+    (context, next) => (isFromThisMachine(context) ? next() : signIn.required(context, next)),
+    async (context) => (await import("./metrics.ts")).serveMetrics(app, context),
+  );
   http.use(strictHeaders, knownHost(config));
   http.post("/session", sameOrigin(config), smallBody, signIn.begin);
   http.delete("/session", sameOrigin(config), signIn.end);

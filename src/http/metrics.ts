@@ -1,4 +1,3 @@
-import { getConnInfo } from "@hono/node-server/conninfo";
 import type { Context } from "hono";
 import { Counter, Gauge, Registry } from "prom-client";
 import { backlogOf, waitingCheckpoints } from "../app/backlogs.ts";
@@ -8,10 +7,7 @@ import { SECOND } from "../core/clock.ts";
 import { runningProcesses } from "../scheduler/uptime.ts";
 import type { Store, Topic } from "../store/store.ts";
 import type { DeliveryState, Outcome } from "../store/tables.ts";
-import type { Credentials } from "./credentials.ts";
-import { refusal } from "./guards.ts";
 
-const THIS_MACHINE = /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|\[?::1\]?)$/;
 const QUEUES: Topic[] = ["inbox", "slots", "flows", "deliveries"];
 const OUTCOMES: Outcome[] = ["success", "noop", "approval", "retryable", "permanent", "cancelled", "unknown"];
 const SETTLED: DeliveryState[] = ["delivered", "failed", "unknown"];
@@ -67,20 +63,7 @@ async function addProcesses(scrape: Scrape, { store, connections }: App): Promis
   scrape.gauge("process_resident_memory_bytes", "This process's resident memory.").set(process.memoryUsage.rss());
 }
 
-/** A proxy on this machine also connects from loopback, and gives itself away by the name or by its headers. */
-function isFromThisMachine(context: Context): boolean {
-  const { forwarded, "x-forwarded-for": forwardedFor } = context.req.header();
-  const ends = [getConnInfo(context).remote.address ?? "", new URL(context.req.url).hostname];
-  return !forwarded && !forwardedFor && ends.every((end) => THIS_MACHINE.test(end));
-}
-
-export async function serveMetrics(app: App, credentials: Credentials, context: Context): Promise<Response> {
-  const token = /^bearer +(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1];
-  if (!isFromThisMachine(context) && !(token && credentials.isToken(token))) {
-    throw refusal(401, "From another machine, send the admin token as a bearer token.", {
-      "WWW-Authenticate": "Bearer",
-    });
-  }
+export async function serveMetrics(app: App, context: Context): Promise<Response> {
   const scrape = new Scrape();
   await addWaiting(scrape, app.store);
   await addTotals(scrape, app.store);

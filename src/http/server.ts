@@ -31,7 +31,6 @@ async function routes(app: App, credentials: Credentials, isReady: () => boolean
     const ok = isReady() && reachable;
     return context.json({ ok }, ok ? 200 : 503);
   });
-  http.get("/metrics", async (context) => (await import("./metrics.ts")).serveMetrics(app, credentials, context));
   for (const platform of app.platforms.configured()) {
     const { webhook } = await app.platforms.adapter(platform);
     if (webhook)

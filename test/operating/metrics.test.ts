@@ -57,4 +57,9 @@ test("a request that came through a proxy needs the admin token for the metrics"
   expect(await status(proxied)).toBe(401);
   expect(await status({ ...proxied, authorization: "Bearer another-token" })).toBe(401);
   expect(await status({ ...proxied, authorization: "Bearer the-admin-token" })).toBe(200);
+  // Guessing here is limited as it is on the API.
+  const guesses = await Promise.all(
+    [..."abcdefghijklmnopqrstuvwxyz"].map((guess) => status({ ...proxied, authorization: `Bearer ${guess}` })),
+  );
+  expect(guesses).toContain(429);
 });
