@@ -72,7 +72,8 @@ async function ordeal(profile: Profile, installation: Installation, receiver: Re
     const struck = await strikeAll(world, new Random(`${flags.seed}/${profile}`), faults, seconds * 1000);
     const unmet = targets.heal();
     await cluster.ready();
-    await Promise.all([people.leave(), sleep(RECOVERY_MS)]);
+    await sleep(RECOVERY_MS);
+    await people.leave();
     const pausedAt = Date.now();
     await installation.command("pause");
     const findings = await verdict(installation, { ...world, scheduled, requests: people.requests, pausedAt });

@@ -53,10 +53,12 @@ export class People {
   start(random: Random): void {
     this.working = Promise.all(
       this.desks.map(async ({ person, channel }) => {
+        const asking: Promise<void>[] = [];
         while (!this.leaving) {
-          await this.ask(person, channel, random.pick(HABITS));
-          await sleep(random.between(500, 3000));
+          asking.push(this.ask(person, channel, random.pick(HABITS)));
+          await sleep(random.between(2000, 6000));
         }
+        await Promise.all(asking);
       }),
     );
   }
@@ -84,8 +86,11 @@ export class People {
   }
 
   private async cardFor({ place }: Said): Promise<Posted | undefined> {
-    for (const patience = Date.now() + 30_000; Date.now() < patience && !this.leaving; await sleep(250)) {
-      const card = this.targets.slack.posts(place).find(({ buttons }) => buttons.includes("Approve"));
+    const { slack } = this.targets;
+    for (; !this.leaving; await sleep(400)) {
+      // Far cheaper than rendering every post.
+      if (!slack.workspace.botPosts.some(({ message }) => message.thread_ts === place.thread)) continue;
+      const card = slack.posts(place).find(({ buttons }) => buttons.includes("Approve"));
       if (card) return card;
     }
     return undefined;
