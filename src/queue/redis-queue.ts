@@ -7,6 +7,8 @@ import type { Queue } from "./queue.ts";
 
 // A woken worker takes all that is due, so a burst needs few jobs.
 const WAKE_GAP_MS = 20;
+// A process that does the work itself has no need to hurry the others, and gets on with it first.
+const OWN_TURN_MS = 50;
 const retryStrategy = (tries: number): number => Math.min(tries * 200, 2000);
 
 export async function openRedisQueue(url: string, storeId: string, local: Queue, log: Log): Promise<Queue> {
@@ -35,6 +37,7 @@ export async function openRedisQueue(url: string, storeId: string, local: Queue,
   const nameOf = (topic: Topic): string => `reprise-${storeId}-${topic}`;
   const queues = new Map<Topic, BullQueue>();
   const unsent = new Map<Topic, string>();
+  const workedHere = new Set<Topic>();
   const closers: (() => Promise<void>)[] = [];
   let gap: NodeJS.Timeout | null = null;
 
@@ -54,10 +57,13 @@ export async function openRedisQueue(url: string, storeId: string, local: Queue,
     wake(topic, id) {
       local.wake(topic, id);
       unsent.set(topic, id);
-      if (!gap) flush();
+      if (gap) return;
+      if (workedHere.has(topic)) gap = setTimeout(flush, OWN_TURN_MS).unref();
+      else flush();
     },
     work(topic, onWake) {
       local.work(topic, onWake);
+      workedHere.add(topic);
       const connection = new Redis(url, { maxRetriesPerRequest: null, retryStrategy }).on("error", onError);
       const worker = new Worker(nameOf(topic), async () => onWake(), { connection, skipStalledCheck: true });
       worker.on("error", onError);

@@ -1,5 +1,6 @@
 import { CompiledQuery, Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
+import { MINUTE } from "../core/clock.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import { makeIdsBy } from "../core/ids.ts";
 import type { Log } from "../core/log.ts";
@@ -29,6 +30,8 @@ function createPool(url: string, log: Log): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
     max: 10,
+    // A new connection is slow for its first few statements, which the next lone run would pay for.
+    idleTimeoutMillis: 10 * MINUTE,
     connectionTimeoutMillis: 5000,
     // A server that vanished without closing its connections would otherwise be waited on for ever.
     keepAlive: true,
