@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: ["test/support/global-setup.ts"],
+    // Tests mostly wait on other processes, so even a small machine can run several files at once.
+    maxWorkers: 4,
     // Many tests drive real processes and servers; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -7,6 +7,7 @@ import type { Log } from "../core/log.ts";
 import { redact } from "../core/secrets.ts";
 
 const LARGEST_LOG_BYTES = 20 * 1024 * 1024;
+const UNREAD_OUTPUT_BYTES = 4 * 1024 * 1024;
 const ROTATION_CHECK_MS = 60_000;
 
 export function logFile(home: string): string {
@@ -46,7 +47,8 @@ export function createLog({ home, logLevel }: Config, echo: () => boolean): Log 
   let [lines, echoed] = ["", ""];
   function flush(): void {
     if (lines) file.write(lines);
-    if (echoed) process.stdout.write(echoed);
+    // Output that nobody reads would pile up in memory. The file has every line.
+    if (echoed && process.stdout.writableLength < UNREAD_OUTPUT_BYTES) process.stdout.write(echoed);
     [lines, echoed] = ["", ""];
   }
   process.on("exit", flush);

@@ -62,6 +62,23 @@ describe.each(profiles)("the spine on %s", (profile) => {
     expect(await findFlow(bot.store.db, id)).toMatchObject({ status: "succeeded", outcome: "success" });
   });
 
+  test("a step goes on when its own process wakes to find the lease run out", async () => {
+    const home = await freshHome(profile);
+    const bot = await startBot(home);
+    const steps = [{ id: "a", run: `${home.tally()}; until test -e go; do sleep 0.05; done` }];
+    const { id } = await bot.store.write((tx) => startFlow(tx, { steps }, { cause: "command", owner: "operator" }));
+    await expect.poll(home.tallied).toBe(1);
+
+    const flows = bot.runtime.sweeps.find(({ duty }) => duty.name === "flows");
+    bot.clock.set(bot.clock.now() + 60_000);
+    flows.wake();
+    await flows.rested();
+    home.write("go", "");
+    await bot.settle();
+
+    expect([(await findFlow(bot.store.db, id)).status, home.tallied()]).toEqual(["succeeded", 1]);
+  });
+
   test("a write on a stale revision changes nothing", async () => {
     const bot = await startBot(await freshHome(profile));
     const stale = await bot.store.write((tx) => startFlow(tx, hello, { cause: "command", owner: "operator" }));

@@ -82,9 +82,12 @@ export class Engine implements Duty {
 
   async round(again: () => void): Promise<number | null> {
     const { store, holder, placePrefix } = this.parts;
+    const now = store.clock.now();
+    // After a freeze or a laptop's sleep, work that nobody else has taken goes on, rather than being taken from itself.
+    if ([...this.passes.values()].some(({ lease }) => lease.until <= now)) await this.renew();
     const urgentOnly = this.inFlight.size >= BATCH_FLOWS;
     const room = BATCH_FLOWS + (urgentOnly ? URGENT_FLOWS : 0) - this.inFlight.size;
-    const dueBy = store.clock.now() - (urgentOnly ? HEAD_START_MS / 2 : 0);
+    const dueBy = now - (urgentOnly ? HEAD_START_MS / 2 : 0);
     const due = room > 0 ? await nextFlowDue(store.db) : null;
     if (due === null || due > dueBy) return urgentOnly ? null : due;
     const flows = await store.write((tx) => claimDueFlows(tx, holder, dueBy, room, placePrefix));
