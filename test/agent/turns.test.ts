@@ -90,6 +90,33 @@ describe("tools", () => {
     expect((await ask("please welcome the newcomer", { as: ben })).text).toContain('no workflow "greet"');
     expect((await press((await ask("please welcome the newcomer")).last, "Approve")).text).toContain("hello $(id)");
   });
+
+  test("a named workflow's own posts need the asker's approval, and their right to post there", async () => {
+    const announce = (to: string) => rounds(call("run_workflow", { name: "announce", args: { to } }));
+    const { ask, press, slack, home, model, ben, leads } = await agentWorkspace(announce("#leads"));
+    const steps = [{ id: "post", uses: "send", with: { to: "${to}", text: "We ship at 5" } }];
+    home.write("workflows/announce.lobster", JSON.stringify({ args: { to: {} }, steps }));
+    const { last: card } = await press((await ask("spread the word")).last, "Approve");
+    expect([card.text, slack.posts(leads.place)]).toEqual([expect.stringContaining("Post this to #leads?"), []]);
+    await press(card, "Approve");
+    expect(slack.posts(leads.place)).toMatchObject([{ text: "We ship at 5" }]);
+
+    const hr = slack.addChannel("hr", { private: true, members: [ben] });
+    model.script = announce("#hr");
+    expect((await press((await ask("spread the word")).last, "Approve")).text).toContain("You cannot post in #hr");
+    expect(slack.posts(hr.place)).toEqual([]);
+  });
+
+  test("what a named workflow read in a private channel is not posted in a public one unasked", async () => {
+    const { ask, press, slack, home, ana, clock } = await agentWorkspace(rounds(call("run_workflow", { name: "hr" })));
+    const hr = slack.addChannel("hr", { private: true, members: [ana] });
+    await slack.seed(hr, [{ from: ana, text: "layoffs on Friday", at: clock.now() - HOUR }]);
+    const steps = [{ id: "read", uses: "channel.digest", with: { channels: [`slack:${hr.place.channel}`] } }];
+    home.write("workflows/hr.lobster", JSON.stringify({ steps }));
+    await press((await ask("who is leaving?")).last, "Approve");
+    const shown = matching(slack, /layoffs/).filter(({ place }) => place.channel !== hr.place.channel);
+    expect(shown.map(({ place }) => place.channel)).toEqual([slack.directPlace(ana).channel]);
+  });
 });
 
 describe("background work", () => {

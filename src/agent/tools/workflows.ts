@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { isAdmin } from "../../core/access.ts";
 import { NotFound, UserError } from "../../core/errors.ts";
-import type { Json, JsonObject } from "../../core/json.ts";
-import { plainText } from "../../core/message.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Place } from "../../core/places.ts";
 import { findFlow, startFlow } from "../../flows/flows.ts";
-import { outputMessage } from "../../flows/program.ts";
+import { privateReadsOf } from "../../flows/private-reads.ts";
 import type { Workflow } from "../../flows/workflow/form.ts";
 import { findWorkflowFile, workflowFiles } from "../../flows/workflow/library.ts";
 import { readWorkflowFile } from "../../flows/workflow/read-file.ts";
-import { outputOf } from "../../store/blobs.ts";
+import { resultText } from "../../scheduler/history.ts";
 import type { Tx } from "../../store/store.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
@@ -32,11 +32,11 @@ export const listWorkflowsTool = defineTool({
   perform: async (_context, _key, report) => ({ report }),
 });
 
-async function resultOf(tx: Tx, flowId: string): Promise<string | undefined> {
+async function resultOf(tx: Tx, flowId: string): Promise<{ text: string; sources: Place[] } | undefined> {
   const flow = await findFlow(tx.db, flowId);
   if (flow.ended_at === null) return undefined;
   if (flow.status !== "succeeded") throw new UserError(`The workflow ${flow.status}. ${flow.reason ?? ""}`);
-  return plainText(outputMessage(JSON.parse((await outputOf(tx.db, flow)) ?? "[]") as Json[]));
+  return { text: (await resultText(tx.db, flow)) ?? "", sources: await privateReadsOf(tx.db, flowId) };
 }
 
 export const runWorkflowTool = defineTool({
@@ -62,9 +62,11 @@ export const runWorkflowTool = defineTool({
   },
   async perform({ run }, key, { name, workflow, args }) {
     const { id: parentId, owner, origin, tz } = run.flow;
-    const child = { cause: "request", parentId, owner, origin, tz, args, trusted: true } as const;
+    // Leave to run it is not leave for its effects, which pass the gate as they do after "run NAME".
+    const child = { cause: "request", parentId, owner, origin, tz, args } as const;
     const id = await run.transact(key, `start ${name}`, async (tx) => (await startFlow(tx, workflow, child)).id);
-    const text = await run.waitFor(`${key}/output`, `wait for ${name}`, (tx) => resultOf(tx, id));
+    const { text, sources } = await run.waitFor(`${key}/output`, `wait for ${name}`, (tx) => resultOf(tx, id));
+    for (const source of sources) run.readPrivately(source);
     return { report: "The workflow succeeded.", evidence: text ? [{ id, source: name, text }] : [] };
   },
 });

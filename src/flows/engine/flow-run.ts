@@ -10,6 +10,7 @@ import type { Tx } from "../../store/store.ts";
 import type { StepRow } from "../../store/tables.ts";
 import { isStoreTrouble } from "../../store/trouble.ts";
 import { factsOf } from "../flows.ts";
+import { privateReadKey } from "../private-reads.ts";
 import { type FlowFacts, Interruption, type Run, type StepOptions, StepSkipped, type Terms } from "../run.ts";
 import { WOULD_SEND, withheld } from "../shadow.ts";
 import { saveSteps } from "../transitions.ts";
@@ -17,7 +18,7 @@ import { confirmation, effectRows, effectTarget, type Gate, RESULT_KEY } from ".
 import { errorMessageOf, failed, finished, type Journal, resultOf } from "./journal.ts";
 import { type Lease, LeaseLost } from "./lease.ts";
 
-export const MAX_STEPS = 50_000;
+const MAX_STEPS = 50_000;
 
 export type Wait =
   | { kind: "checkpoint"; key: string; question: Question }
@@ -200,6 +201,7 @@ export class FlowRun implements Run {
 
   readPrivately(source: Place): void {
     this.privateSources.push(source);
+    this.mark(privateReadKey(source), "read a private conversation", "done");
   }
 
   private begin(key: string, label: string, input?: unknown): StepRow {
