@@ -5,11 +5,12 @@ import { readSetting, writeSetting } from "../store/settings.ts";
 import type { Tx } from "../store/store.ts";
 import type { Db } from "../store/tables.ts";
 import type { PastRequest } from "./offer-policy.ts";
+import { isExactPlan } from "./similarity.ts";
 import { closest, topicKeys } from "./topics.ts";
 import { abridge, isChitChat, type Reading, readRequest } from "./wording/reading.ts";
 
 /** Three monthly asks with one month skipped span 92 days. */
-export const RETENTION_DAYS = 100;
+const RETENTION_DAYS = 100;
 const MOST_ASKS_READ = 300;
 const PRUNED_AT_ONCE = 1000;
 
@@ -43,9 +44,8 @@ export async function recordRequest(tx: Tx, request: ServedRequest): Promise<str
   const reading = readRequest(text);
   if (!plan && isChitChat(reading)) return null;
   const { fileUnder, lookUnder } = topicKeys(reading);
-  const topic = plan
-    ? hashOf(plan)
-    : ((await topicByWording(tx.db, channel, reading, lookUnder)) ?? `wording:${fileUnder[0]}`);
+  const worded = isExactPlan(plan) ? undefined : await topicByWording(tx.db, channel, reading, lookUnder);
+  const topic = worded ?? (plan ? hashOf(plan) : `wording:${fileUnder[0]}`);
   const stored = await tx.insertMany("requests", [{ id, person, channel, at, text: abridge(text), plan, link, topic }]);
   if (stored.length === 0) return null;
   // In one order, so that two transactions cannot deadlock over them.

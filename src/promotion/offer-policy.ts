@@ -3,7 +3,7 @@ import { type PersonId, placeOfKey } from "../core/places.ts";
 import { timeOfDayOf } from "../scheduler/time/civil.ts";
 import type { Schedule } from "../scheduler/time/schedule.ts";
 import { type Cadence, FEWEST_DAYS, type Rhythm, rhythmOf } from "./rhythm.ts";
-import { type Asked, sameRequestAs } from "./similarity.ts";
+import { type Asked, isExactPlan, sameRequestAs } from "./similarity.ts";
 import { isChitChat, readRequest } from "./wording/reading.ts";
 
 export interface PastRequest extends Asked {
@@ -75,7 +75,7 @@ export function proposedSchedule({ days, minute }: NonNullable<Rhythm<unknown>["
 }
 
 /** 9:07 is "around 9:00", and 9:19 is "around 9:20". */
-export function roundTime(minute: number): string {
+function roundTime(minute: number): string {
   const halfHour = Math.round(minute / 30) * 30;
   const round = Math.abs(minute - halfHour) <= 7 ? halfHour : Math.round(minute / 5) * 5;
   return timeOfDayOf((round % 1440) * 60);
@@ -139,7 +139,8 @@ export function decideOffer<A extends Asked>(situation: Situation<A>): Decision<
   const { request, channel, history, offers, automations } = situation;
   if (!request.succeeded || (!request.plan && isChitChat(readRequest(request.text)))) return null;
   const isSame = sameRequestAs(request);
-  const automation = automations.find(isSame);
+  // Having read the same things is no proof that an automation answers the same question.
+  const automation = automations.find(isExactPlan(request.plan) ? isSame : sameRequestAs({ text: request.text }));
   if (automation) return { kind: "covered", automation };
   if (offers.some(({ person, at }) => person === request.person && Math.abs(request.at - at) < DAY)) return null;
 

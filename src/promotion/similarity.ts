@@ -166,12 +166,21 @@ export interface Asked {
   plan?: string | null;
 }
 
-/** A test for "the same request as this one". Where both have a plan, the plans decide. */
+/** How the plan of a request that a model served begins. The rest stands for its tool calls. */
+export const MODEL_PLAN = "agent:";
+
+/** A model may serve one request with other calls each time, and ask two things of the same read. */
+export function isExactPlan(plan: string | null | undefined): plan is string {
+  return Boolean(plan) && !plan?.startsWith(MODEL_PLAN);
+}
+
+/** A test for "the same request as this one". Equal plans outrank wording, and so do exact plans that differ. */
 export function sameRequestAs(request: Asked): (other: Asked) => boolean {
   let reading: Reading | undefined;
   const verdicts = new Map([[request.text, true]]);
   return (other) => {
-    if (request.plan && other.plan) return request.plan === other.plan;
+    if (request.plan && request.plan === other.plan) return true;
+    if (isExactPlan(request.plan) && isExactPlan(other.plan)) return false;
     reading ??= readRequest(request.text);
     const same = verdicts.get(other.text) ?? compareReadings(reading, readRequest(other.text)) >= SAME_REQUEST;
     verdicts.set(other.text, same);

@@ -113,6 +113,28 @@ describe("promotion compiles", () => {
     expect(await planOf("tell me a joke")).toBeNull();
   });
 
+  test("two questions about the same channel become two automations, and neither is said to cover the other", async () => {
+    const { ask, automations } = await agentWorkspace(agent(call("read_channel", { channel: "#incidents" }), "Fine."));
+    for (const question of ["are customers at risk, going by #incidents?", "who deserves thanks in #incidents?"]) {
+      const asked = await ask(question);
+      expect(asked.text).toBe("Fine.");
+      await ask("do that every day at 10:00", { under: asked, mention: true });
+    }
+    expect(await automations()).toHaveLength(2);
+    expect((await ask("Who deserves thanks in #incidents")).text).toMatch(/who-deserves-thanks-in already does this/);
+  });
+
+  test("one question is a habit although the model serves it with other calls each day", async () => {
+    const { ask, advanceTo, model } = await agentWorkspace(() => "");
+    const answers = [];
+    for (const [index, period] of ["today", "last 24 hours", "last 2 days"].entries()) {
+      await advanceTo(`2027-01-1${index + 1}T08:00:00Z`);
+      model.script = rounds(call("read_channel", { channel: "#incidents", period }), "Fine.");
+      answers.push((await ask("are customers at risk, going by #incidents?")).text);
+    }
+    expect(answers).toEqual(["Fine.", "Fine.", expect.stringContaining("You asked for this on Mon, Tue and Wed")]);
+  });
+
   test("a turn that used no tool stays one call with none, on the model that it named", async () => {
     const { bot, model, run } = await modelBot(() => "A joke.");
     const served = await run(modelWork("tell me a joke", { session: "isolated", model: "claude-haiku-4-5" }).workflow);

@@ -4,6 +4,7 @@ import { hashOf } from "../../core/json.ts";
 import { say } from "../../core/message.ts";
 import { type Target, targetKey } from "../../core/places.ts";
 import { foldName } from "../../core/text.ts";
+import { isExactPlan } from "../../promotion/similarity.ts";
 import { createAutomation } from "../../scheduler/automations.ts";
 import { type Draft, definitionOf, type Policy, scheduleOf, type Work } from "../../scheduler/definition.ts";
 import { automationsOwnedBy } from "../../scheduler/find.ts";
@@ -47,7 +48,8 @@ export function nameFor(task: string, existing: AutomationRow[]): string {
 function identity(definition: Pick<Draft, "task" | "plan" | "args" | "target" | "trigger">): string {
   const schedule = scheduleOf(definition);
   const when = schedule?.kind === "every" ? schedule.everyMs : schedule;
-  return hashOf([definition.plan ?? definition.task, definition.args, targetKey(definition.target), when]);
+  const what = isExactPlan(definition.plan) ? definition.plan : definition.task;
+  return hashOf([what, definition.args, targetKey(definition.target), when]);
 }
 
 /** "In a minute", said while the gateway was down for two, is still owed. */

@@ -2,6 +2,7 @@ import { canonicalJson, hashOf, isRecord, type JsonObject } from "../../core/jso
 import { listed } from "../../core/text.ts";
 import type { Services } from "../../flows/services.ts";
 import type { Step, Workflow } from "../../flows/workflow/form.ts";
+import { MODEL_PLAN } from "../../promotion/similarity.ts";
 import type { Work } from "../../scheduler/definition.ts";
 import type { Db } from "../../store/tables.ts";
 import { type Trace, type TracedCall, traceOf } from "./trace.ts";
@@ -25,7 +26,7 @@ function distinct(calls: TracedCall[]): TracedCall[] {
 function planOf({ calls }: Trace): string | null {
   // What a model chose by judgement differs from day to day, so only its tool counts.
   const parts = new Set(calls.map(({ tool, input, judged }) => canonicalJson([tool, judged ? null : input])));
-  return parts.size === 0 ? null : `agent:${hashOf([...parts].sort()).slice(0, 24)}`;
+  return parts.size === 0 ? null : MODEL_PLAN + hashOf([...parts].sort()).slice(0, 24);
 }
 
 /** "Who is on call today?" has a new answer each day, though the page with the rota stays the same. */
