@@ -1,23 +1,10 @@
 import { iso, isoOrNull } from "../core/clock.ts";
-import { UserError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
 import { plainText } from "../core/message.ts";
-import type { PersonId } from "../core/places.ts";
-import { resendDeliveries } from "../delivery/doubts.ts";
 import { factsOf } from "../flows/flows.ts";
 import { outputMessage } from "../flows/program.ts";
 import { outputOf } from "../store/blobs.ts";
-import type { Tx } from "../store/store.ts";
-import type {
-  AutomationRow,
-  Cause,
-  Db,
-  DeliveryRow,
-  DeliveryState,
-  FlowRow,
-  FlowStatus,
-  Outcome,
-} from "../store/tables.ts";
+import type { Cause, Db, DeliveryRow, DeliveryState, FlowRow, FlowStatus, Outcome } from "../store/tables.ts";
 
 const IDS_PER_QUERY = 5000;
 
@@ -107,21 +94,4 @@ export async function listRuns(
   const flows = await all.selectAll().orderBy("id", "desc").limit(limit).offset(offset).execute();
   const { total } = await all.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
   return { runs: await runViews(db, flows), total };
-}
-
-/** Sends the latest result that had somewhere to go, or that of one run, again. No work is redone. Gives the flow's id. */
-export async function resendResult(tx: Tx, automation: AutomationRow, by: PersonId, flowId?: string): Promise<string> {
-  const latest = await tx.db
-    .selectFrom("flows")
-    .innerJoin("deliveries", "deliveries.flow_id", "flows.id")
-    .select("flows.id")
-    .where("flows.automation_id", "=", automation.id)
-    .where("deliveries.role", "=", "effect")
-    .$if(flowId !== undefined, (query) => query.where("flows.id", "=", flowId ?? ""))
-    .orderBy("flows.id", "desc")
-    .limit(1)
-    .executeTakeFirst();
-  if (!latest) throw new UserError(`"${automation.name}" has no ${flowId ? "such " : ""}result to send again.`);
-  await resendDeliveries(tx, latest.id, by);
-  return latest.id;
 }

@@ -74,6 +74,14 @@ export interface ExtraRun {
   reserved?: boolean;
 }
 
+export function extraFlow(automation: AutomationRow, cause: ExtraRun["cause"], now: number): NewFlow {
+  return {
+    ...flowOf(automation, definitionOf(automation), now),
+    cause,
+    operationId: `${automation.id}@${newId(cause)}`,
+  };
+}
+
 /** A real run that uses up no slot and leaves the schedule where it is. */
 export function runAutomation(
   tx: Tx,
@@ -82,7 +90,7 @@ export function runAutomation(
 ): Promise<FlowRow> {
   const definition = definitionOf(automation);
   if (definition.unplanned) throw unplannedError(definition);
-  const flow = flowOf(automation, definition, tx.now);
+  const flow = extraFlow(automation, cause, tx.now);
   const here = from && flow.origin && sameChannel(from.place, flow.origin.top) ? from : null;
   const inThread =
     cause === "test" && here && flow.target?.kind === "chat" && sameChannel(flow.target.place, here.place);
@@ -90,8 +98,6 @@ export function runAutomation(
     ...flow,
     ...(here ? { origin: here } : {}),
     ...(inThread ? { target: { kind: "chat", place: here.place } } : {}),
-    cause,
-    operationId: `${automation.id}@${newId(cause)}`,
     shadow,
     reserved,
   });

@@ -2,10 +2,13 @@ import { describe, expect, test } from "vitest";
 import { doctor } from "../../src/app/doctor.ts";
 import { status } from "../../src/app/status.ts";
 import { HOUR, MINUTE, SECOND } from "../../src/core/clock.ts";
-import { resendResult } from "../../src/scheduler/history.ts";
-import { profiles } from "../support/profiles.ts";
+import { editAutomation } from "../../src/scheduler/automations.ts";
+import { resendResult } from "../../src/scheduler/resend.ts";
+import { runAutomation } from "../../src/scheduler/runs.ts";
+import { manualClock, startBot } from "../support/bot.ts";
+import { freshHome, profiles } from "../support/profiles.ts";
 import { startReceiver } from "../support/receiver.ts";
-import { scheduler, slackScheduler } from "./rig.ts";
+import { operatorOf, scheduler, slackScheduler } from "./rig.ts";
 
 describe.each(profiles)("failures on %s", (profile) => {
   test("S15: one that always fails is told once, pauses itself at ten, and resumes by its button", async () => {
@@ -86,6 +89,48 @@ describe.each(profiles)("failures on %s", (profile) => {
     expect(s.texts()).toEqual([expect.stringMatching(/^42 open/)]);
     expect(s.home.tallied()).toBe(1);
     expect(await s.listed()).toEqual([]);
+  });
+
+  test("once the target is mended by an edit, the kept result is resent to the new one", async () => {
+    const s = await scheduler(profile);
+    const hook = await startReceiver((response, { path }) => response.writeHead(path === "/old" ? 410 : 200).end());
+    const command = `${s.home.tally()}; echo '42 \${open}'`;
+    await s.add({ name: "count", at: "1s", command, onlyChanged: true, to: `${hook.url}/old` });
+    await s.advance(SECOND);
+    const edited = await s.edit("count", { to: `${hook.url}/new` });
+    await s.store.write((tx) => resendResult(tx, edited, "operator"));
+    await s.settle();
+
+    expect(hook.received.map(({ path, body }) => [path, JSON.parse(body).text])).toEqual([
+      ["/old", "42 ${open}"],
+      ["/new", "42 ${open}"],
+    ]);
+    expect(s.home.tallied()).toBe(1);
+    expect(await s.listed()).toEqual([]);
+  });
+
+  test("a result that is resent to another channel waits for its owner's approval", async () => {
+    const s = await slackScheduler(profile);
+    const other = s.slack.addChannel("other");
+    const { id } = await s.addAsAna({ name: "count", every: "1h", say: "42 open" });
+    await s.advance(HOUR);
+    const move = { trusted: false, target: { kind: "chat", place: other.place } } as const;
+    await s.store.write(async (tx) => resendResult(tx, await editAutomation(tx, id, move, s.ana.id), s.ana.id));
+    await s.settle();
+    expect(s.texts(other.place)).toEqual([]);
+    await s.slack.press(s.ana, s.slack.posts().at(-1), "Approve");
+    await s.settle();
+    expect(s.texts(other.place)).toEqual([expect.stringMatching(/^42 open/)]);
+  });
+
+  test("why names a run that no worker has taken", async () => {
+    const [home, clock] = [await freshHome(profile), manualClock()];
+    const gateway = await startBot(home, clock, { work: false });
+    const operator = await operatorOf(home, clock);
+    const automation = await operator.add({ name: "a", every: "1h", say: "x" });
+    await operator.store.write((tx) => runAutomation(tx, automation, { cause: "manual" }));
+    await gateway.advance(2 * MINUTE);
+    expect(await operator.why("a", "no-worker")).toMatch(/still queued.*no worker is running/);
   });
 
   test("a notice that its channel refuses goes by DM", async () => {

@@ -17,7 +17,7 @@ import {
 import { type Definition, type Draft, definitionOf, scheduleOf } from "../../scheduler/definition.ts";
 import { explain } from "../../scheduler/explain.ts";
 import { automationsOwnedBy, lockAutomation } from "../../scheduler/find.ts";
-import { resendResult } from "../../scheduler/history.ts";
+import { resendResult } from "../../scheduler/resend.ts";
 import { runAutomation } from "../../scheduler/runs.ts";
 import { dateOf } from "../../scheduler/time/civil.ts";
 import { formatInstant } from "../../scheduler/time/instants.ts";
