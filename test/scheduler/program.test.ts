@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -159,4 +160,32 @@ test("the commands keep their contract with no gateway, and a backup restores", 
   ]);
   const broken = await reprise(home, ["doctor"], { env: { REPRISE_HISTORY_DAYS: "soon" } });
   expect(broken).toMatchObject({ code: 1, stdout: expect.stringMatching(/problem settings: .*\n +Fix: /) });
+});
+
+test("logs finds the lines about one automation, and each carries its operation id", async () => {
+  const home = await freshHome();
+  const s = await operatorOf(home);
+  await startProgram(home);
+  await s.add({ name: "fine", at: "1s", say: "x" });
+  await s.add({ name: "broken", at: "1s", command: "echo no disk >&2; false" });
+  await expect.poll(() => s.runs("broken")).toMatchObject([{ status: "failed" }]);
+  const [{ operationId }] = await s.runs("broken");
+
+  const warnings = (name: string) => repriseJson(home, "logs", name, "--level", "warn");
+  await expect.poll(() => warnings("broken")).toContainEqual(expect.objectContaining({ operationId }));
+  expect(await warnings("fine")).toEqual([]);
+  expect((await reprise(home, ["logs"])).stdout).toMatch(/info +ready[\s\S]*no disk/);
+});
+
+test.skipIf(!profiles.includes("postgres"))("a backup of PostgreSQL restores into an empty database", async () => {
+  const home = await freshHome("postgres");
+  const { id } = await repriseJson(home, "automations", "add", "--name", "a", "--every", "1h", "--say", "x");
+  const { file } = await repriseJson(home, "backup");
+
+  const restored = new URL(home.env.DATABASE_URL);
+  restored.pathname = `/restored_${id}`;
+  execFileSync("createdb", [`--maintenance-db=${process.env.REPRISE_TEST_POSTGRES}`, restored.pathname.slice(1)]);
+  execFileSync("pg_restore", [`--dbname=${restored}`, file]);
+  const copy = await freshHome("sqlite", { DATABASE_URL: restored.href });
+  expect(await repriseJson(copy, "automations", "list")).toMatchObject([{ id }]);
 });

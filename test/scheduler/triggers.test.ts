@@ -108,6 +108,13 @@ describe.each(profiles)("triggers on %s", (profile) => {
   });
 });
 
+test("a stream whose command keeps ending is told once, and why names it", async () => {
+  const s = await scheduler("sqlite");
+  await s.add({ name: "errors", stream: "echo no such log >&2; exit 2", match: "^ERROR", command: "cat" });
+  await expect.poll(() => s.why("errors", "watch-failing")).toMatch(/keeps ending.*no such log/);
+  expect(await s.notices()).toEqual([expect.stringMatching(/errors is not seeing lines/)]);
+});
+
 test("past 120 signed events a minute the answer is 429", async () => {
   const s = await hookRig("sqlite", { command: undefined, say: "x" });
   const statuses = [];

@@ -19,7 +19,7 @@ test.each([
   ["today at 8am", /^Wed 10 Mar 2027, 8:00 has already passed/],
   ["Tuesday 15 March at 9am", /is Mon 15 Mar 2027/],
   ["6/7 at 9am", /Mon 7 Jun 2027 or Tue 6 Jul 2027/],
-  ["every day at 9am Narnia time", /"Narnia time"/],
+  ["every day at 9am Narnia time", /time zone "Narnia"/],
   ["0 25 * * *", /hour is "25"/],
   ["every day at 9, 20000 times", /1 to 10000/],
 ])("asks about %s in its language, naming the cause", (text, question) => {
