@@ -24,7 +24,7 @@ export function createActions(app: App): Map<string, Action> {
 }
 
 /** The rules that every effect and tool call must pass, beyond the gate's own. */
-export function policyChecks(app: App): PolicyCheck[] {
+function policyChecks(app: App): PolicyCheck[] {
   return [ordersCheck(app)];
 }
 

@@ -6,7 +6,7 @@ import type { Tx } from "../store/store.ts";
 import type { ProcessRow } from "../store/tables.ts";
 import type { App } from "./create-app.ts";
 
-export const PRESENCE_MS = 5 * SECOND;
+const PRESENCE_MS = 5 * SECOND;
 
 /** A process on this host that is known to be gone need not be waited out. */
 async function releaseDeadNeighbours(tx: Tx): Promise<void> {

@@ -17,7 +17,7 @@ export interface Notice {
 }
 
 /** The people who stand for an owner in chat. For the operator these are the admins, and there may be none. */
-export function directTargets(access: Access, owner: PersonId): ChatTarget[] {
+function directTargets(access: Access, owner: PersonId): ChatTarget[] {
   return (owner === OPERATOR ? access.admins : [owner]).map((person) => ({ kind: "dm", person }));
 }
 

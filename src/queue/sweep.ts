@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 
 /** How long a change made by another process can go unseen when no wake-up reaches this one. */
-export const SWEEP_MS = 500;
+const SWEEP_MS = 500;
 
 /** One kind of work that the store may be owed. */
 export interface Duty {

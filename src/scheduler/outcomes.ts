@@ -13,7 +13,7 @@ import { type DeliverySummary, effectsOf } from "./history.ts";
 import { resumeButton, tellOwner } from "./tell.ts";
 import { isSpent } from "./views.ts";
 
-export const MOST_FAILURES = 10;
+const MOST_FAILURES = 10;
 const LONGEST_CAUSE = 120;
 const LONGEST_QUOTE = 600;
 

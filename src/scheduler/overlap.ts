@@ -7,7 +7,7 @@ import type { Policy } from "./definition.ts";
 import { GRACE_MS } from "./slots.ts";
 
 /** How long a run that asks a person holds back later slots. After that, the next slot takes its place. */
-export const ANSWER_PATIENCE_MS = HOUR;
+const ANSWER_PATIENCE_MS = HOUR;
 /** The most runs of one automation that may be queued or running. */
 export const MOST_OPEN = 100;
 /** A run that has worked this long when a slot falls due is slow in itself, not just in a busy process. */

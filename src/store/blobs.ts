@@ -3,7 +3,7 @@ import type { Tx } from "./store.ts";
 import type { Db } from "./tables.ts";
 
 /** Larger values leave their row and are kept by hash. */
-export const INLINE_LIMIT = 16 * 1024;
+const INLINE_LIMIT = 16 * 1024;
 
 export async function saveBlob(tx: Tx, content: string): Promise<string> {
   const hash = sha256(content);

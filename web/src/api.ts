@@ -7,7 +7,7 @@ export type Input<R extends Route> = z.input<Endpoints[R]["input"]>;
 export type Output<R extends Route> = z.output<Endpoints[R]["output"]>;
 
 /** `status` is 0 when the gateway gave no answer. */
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(
     message: string,
     readonly status: number,

@@ -35,7 +35,7 @@ export function automationLine(automation: AutomationRow, withOwner = false): Bl
   );
 }
 
-export function shownIn(origin: Origin, automations: AutomationRow[]): Block[] {
+function shownIn(origin: Origin, automations: AutomationRow[]): Block[] {
   const shown = automations.filter((automation) => !isConfidential(automation, origin));
   const hidden = automations.length - shown.length;
   return [

@@ -1,10 +1,7 @@
 /** Calendar arithmetic with no zone. A "day" is a count of days since 1970-01-01, and a time is seconds since midnight. */
 
-export const SECOND = 1000;
-export const MINUTE = 60 * SECOND;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
-export const WEEK = 7 * DAY;
+import { DAY, SECOND } from "../../core/clock.ts";
+
 export const DAY_SECONDS = 86_400;
 export const WORKWEEK = [1, 2, 3, 4, 5];
 

@@ -1,4 +1,5 @@
-import { type CivilDate, DAY, dateOf, mondayOf, monthLength, weekdayOf } from "./civil.ts";
+import { DAY } from "../../core/clock.ts";
+import { type CivilDate, dateOf, mondayOf, monthLength, weekdayOf } from "./civil.ts";
 import type { DayRule } from "./schedule.ts";
 
 function isWorkday(day: number): boolean {

@@ -1,4 +1,5 @@
-import { DAY, HOUR, MINUTE, SECOND, secondsOf, timeOfDayOf } from "./civil.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../core/clock.ts";
+import { secondsOf, timeOfDayOf } from "./civil.ts";
 import { describeDays } from "./describe-days.ts";
 import { formatTime } from "./instants.ts";
 import type { Language } from "./language.ts";

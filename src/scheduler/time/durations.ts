@@ -1,5 +1,5 @@
+import { DAY, HOUR, MINUTE, SECOND, WEEK } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
-import { DAY, HOUR, MINUTE, SECOND, WEEK } from "./civil.ts";
 
 const UNITS: [RegExp, number][] = [
   [/^(ms|msecs?|milliseconds?)$/, 1],

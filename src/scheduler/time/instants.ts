@@ -1,5 +1,6 @@
+import { DAY, MINUTE, SECOND } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
-import { DAY, dateOf, dayOf, isRealDate, MINUTE, SECOND, timeOfDayOf } from "./civil.ts";
+import { dateOf, dayOf, isRealDate, timeOfDayOf } from "./civil.ts";
 import { parseDuration } from "./durations.ts";
 import type { Language } from "./language.ts";
 import { monthName, weekdayName } from "./names.ts";

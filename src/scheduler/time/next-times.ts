@@ -1,4 +1,5 @@
-import { DAY, DAY_SECONDS, SECOND } from "./civil.ts";
+import { DAY, SECOND } from "../../core/clock.ts";
+import { DAY_SECONDS } from "./civil.ts";
 import { allowsDay } from "./day-rule.ts";
 import { changeAround, localDay } from "./offsets.ts";
 import type { Schedule } from "./schedule.ts";

@@ -1,4 +1,5 @@
-import { DAY, DAY_SECONDS, SECOND } from "./civil.ts";
+import { DAY, SECOND } from "../../core/clock.ts";
+import { DAY_SECONDS } from "./civil.ts";
 
 /** The offsets either side of the instant `at`. They are equal when the clocks do not change. */
 export type ClockChange = { at: number; before: number; after: number };
@@ -58,7 +59,7 @@ export function changeAround(day: number, tz: string): ClockChange {
   return changeBetween(zoneNamed(tz), day - 1, day + 2);
 }
 
-export function offsetAt(ms: number, tz: string): number {
+function offsetAt(ms: number, tz: string): number {
   const change = changeAround(Math.floor(ms / DAY), tz);
   return ms < change.at ? change.before : change.after;
 }

@@ -1,4 +1,4 @@
-import { DAY, SECOND } from "./civil.ts";
+import { DAY, SECOND } from "../../core/clock.ts";
 import { allowsDay } from "./day-rule.ts";
 import { describeCalendar, plainTimes } from "./describe-times.ts";
 import { formatDay, formatTime } from "./instants.ts";

@@ -72,7 +72,7 @@ export function has(clauses: Clause[], ...types: Clause["type"][]): boolean {
   return clauses.some((clause) => types.includes(clause.type));
 }
 
-export const DATE_TYPES: Clause["type"][] = [
+const DATE_TYPES: Clause["type"][] = [
   "day",
   "period",
   "weekdays",

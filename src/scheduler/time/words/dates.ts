@@ -21,7 +21,7 @@ export function datesOf(day: number): Clause[] {
   return date(String(civil.year), civil.month, String(civil.day));
 }
 
-export function askWhichDay(days: number[]): Unclear {
+function askWhichDay(days: number[]): Unclear {
   const choices = days.map((day) => ({ dates: datesOf(day) }));
   return new Unclear("whichDay", (lang) => days.map((day) => formatDay(day, lang)), choices);
 }

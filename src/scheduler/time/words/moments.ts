@@ -1,4 +1,5 @@
-import { DAY_SECONDS, dateOf, dayOf, SECOND } from "../civil.ts";
+import { SECOND } from "../../../core/clock.ts";
+import { DAY_SECONDS, dateOf, dayOf } from "../civil.ts";
 import { instantAt, localDay, localSeconds } from "../offsets.ts";
 import { type Clause, has, isClock, isDate, type Length, ofType } from "./clause.ts";
 import { clockTimes } from "./clock-times.ts";

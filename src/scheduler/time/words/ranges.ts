@@ -1,4 +1,5 @@
-import { DAY, modulo, weekdayOf } from "../civil.ts";
+import { DAY } from "../../../core/clock.ts";
+import { modulo, weekdayOf } from "../civil.ts";
 import { languageOf } from "../language.ts";
 import { instantAt, localDay } from "../offsets.ts";
 import { type Clause, has, isClock, isDate, type Length, ofType } from "./clause.ts";

@@ -1,4 +1,5 @@
-import { DAY, DAY_SECONDS, dateOf, isoDateOf, isoOf, range, SECOND, sortedSet, timeOfDayOf } from "../civil.ts";
+import { DAY, SECOND } from "../../../core/clock.ts";
+import { DAY_SECONDS, dateOf, isoDateOf, isoOf, range, sortedSet, timeOfDayOf } from "../civil.ts";
 import { namesDaysOfMonth } from "../day-rule.ts";
 import { nextTime } from "../next-times.ts";
 import { localDay } from "../offsets.ts";

@@ -1,5 +1,6 @@
+import { DAY, SECOND } from "../../../core/clock.ts";
 import { UserError } from "../../../core/errors.ts";
-import { DAY, DAY_SECONDS, isoOf, SECOND, sortedSet, timeOfDayOf } from "../civil.ts";
+import { DAY_SECONDS, isoOf, sortedSet, timeOfDayOf } from "../civil.ts";
 import { cronSchedule } from "../cron.ts";
 import { formatInstant } from "../instants.ts";
 import { nextTime, previousTime } from "../next-times.ts";
