@@ -36,10 +36,13 @@ const WORST_FIRST: DeliveryState[] = ["failed", "unknown", "pending", "sending",
 export async function effectsOf(db: Db, flowIds: string[]): Promise<Map<string | null, DeliverySummary[]>> {
   const effects = new Map<string | null, DeliverySummary[]>();
   for (let from = 0; from < flowIds.length; from += IDS_PER_QUERY) {
+    const ids = flowIds.slice(from, from + IDS_PER_QUERY).sort();
     const rows = await db
       .selectFrom("deliveries")
       .select(["flow_id", "state", "reason", "blame", "settled_at", "target"])
-      .where("flow_id", "in", flowIds.slice(from, from + IDS_PER_QUERY))
+      .where("flow_id", "in", ids)
+      // Implied by the list, but without it PostgreSQL scans the table while its statistics lag behind a burst.
+      .where((eb) => eb.between("flow_id", ids[0] ?? "", ids.at(-1) ?? ""))
       .where("role", "=", "effect")
       .execute();
     rows.sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
