@@ -2,6 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
+import { startDiscord } from "../../test/stand-ins/discord.ts";
+import { startSlack } from "../../test/stand-ins/slack.ts";
+import { startTelegram } from "../../test/stand-ins/telegram.ts";
 import { Installation } from "../rig/installation.ts";
 import { Receiver } from "../rig/receiver.ts";
 
@@ -39,6 +42,24 @@ export function smallStartUp(): Promise<{ readyMs: number; listMs: number }> {
     await installation.import([{ name: "a", every: "1d", say: "hello", to: "none" }]);
     return startUp(installation);
   });
+}
+
+/** Ready includes loading the platform's SDK and connecting to its stand-in. */
+export async function platformStartUps(): Promise<[platform: string, ms: number][]> {
+  const times: [string, number][] = [];
+  for (const [platform, open] of Object.entries({
+    Slack: startSlack,
+    Discord: startDiscord,
+    Telegram: startTelegram,
+  })) {
+    const standIn = await open();
+    const measured = Installation.with("sqlite", (installation) => {
+      Object.assign(installation.env, standIn.env);
+      return startUp(installation);
+    });
+    times.push([platform, (await measured.finally(() => standIn.close())).readyMs]);
+  }
+  return times;
 }
 
 /** Copies the rows of the store's one real run, since making a million would take longer than all the other rows. */

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { PROFILES, type Profile } from "../rig/installation.ts";
 import { baseline } from "./baseline.ts";
 import { type Burst, burst, killedBurst } from "./burst.ts";
-import { idleAtScale, median, smallStartUp } from "./idle.ts";
+import { idleAtScale, median, platformStartUps, smallStartUp } from "./idle.ts";
 import { clicksInBurst, loneRuns } from "./latency.ts";
 
 const { values, positionals } = parseArgs({
@@ -38,16 +38,15 @@ function repeated<T>(measure: () => Promise<T>, msOf: (result: T) => number): ()
   };
 }
 
+function burstsOf(profile: Profile, runs: number): () => Promise<Burst[]> {
+  return repeated(
+    () => burst(profile, runs, nodeFlags),
+    ({ ms }) => ms,
+  );
+}
+
 const baselines = repeated(() => baseline(count), Number);
-const bursts = Object.fromEntries(
-  PROFILES.map((profile) => [
-    profile,
-    repeated(
-      () => burst(profile, count, nodeFlags),
-      ({ ms }) => ms,
-    ),
-  ]),
-) as Record<Profile, () => Promise<Burst[]>>;
+const bursts = { sqlite: burstsOf("sqlite", count), postgres: burstsOf("postgres", count) };
 const middle = <T>(sorted: T[]): T => sorted[Math.floor(sorted.length / 2)] as T;
 
 function costs({ cpuMs, statements, peakMb }: Burst, runs: number): string {
@@ -66,10 +65,11 @@ async function throughput(profile: Profile, least: number): Promise<void> {
 
 async function scale(): Promise<void> {
   for (const profile of PROFILES) {
-    const [small, large] = [middle(await bursts[profile]()), await burst(profile, count * 10, nodeFlags)];
+    const [small, all] = [middle(await bursts[profile]()), await burstsOf(profile, count * 10)()];
+    const large = middle(all);
     const ratio = large.ms / small.ms;
     report(`${whole(count * 10)} at once, ${profile}`, `${ratio.toFixed(1)} × the time`, "≤ 11", ratio <= 11);
-    detail(`${rate(count * 10, large.ms)}; ${costs(large, count * 10)}`);
+    detail(`${all.map(({ ms }) => rate(count * 10, ms)).join(", ")}; ${costs(large, count * 10)}`);
   }
 }
 
@@ -117,13 +117,16 @@ async function idle(): Promise<void> {
 async function start(): Promise<void> {
   const { readyMs, listMs } = await smallStartUp();
   report("Start to ready", `${whole(readyMs)} ms`, "under 1 s", readyMs < 1000);
+  for (const [platform, ms] of await platformStartUps())
+    report(`Start to ready, with ${platform}`, `${whole(ms)} ms`, "under 1 s", ms < 1000);
   report("automations list", `${whole(listMs)} ms`, "under 0.4 s", listMs < 400);
 }
 
-const ROWS: Record<string, () => Promise<void>> = {
+const ROWS: Record<string, () => Promise<unknown>> = {
   burst: () => throughput("sqlite", 1),
   "burst-postgres": () => throughput("postgres", 0.5),
   ...{ scale, lone, click, kill, idle, start },
+  model: () => import("./model-calls.ts"),
 };
 
 const stray = positionals.find((name) => !(name in ROWS));

@@ -1,21 +1,20 @@
-// Usage: npx tsx bench/model-calls.ts
 // Counts what reaches a provider for one run of the same request: as an agent loop, pinned, and pinned on a quiet day.
 // The model is scripted to read one source a round. One that asked for every read at once would take two calls.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pinWork } from "../src/agent/model/pin.ts";
-import { modelWork } from "../src/agent/model/work.ts";
-import { createApp } from "../src/app/create-app.ts";
-import { driveFlow } from "../src/app/drive.ts";
-import { DAY, HOUR, MINUTE } from "../src/core/clock.ts";
-import { readConfig } from "../src/core/config.ts";
-import { createFlow, startFlow } from "../src/flows/flows.ts";
-import { createAutomation } from "../src/scheduler/automations.ts";
-import { definitionOf } from "../src/scheduler/definition.ts";
-import { slotFlow } from "../src/scheduler/runs.ts";
-import { call, rounds, serveModel } from "../test/agent/model.ts";
-import { startSlack } from "../test/stand-ins/slack.ts";
+import { pinWork } from "../../src/agent/model/pin.ts";
+import { modelWork } from "../../src/agent/model/work.ts";
+import { createApp } from "../../src/app/create-app.ts";
+import { driveFlow } from "../../src/app/drive.ts";
+import { DAY, HOUR, MINUTE } from "../../src/core/clock.ts";
+import { readConfig } from "../../src/core/config.ts";
+import { createFlow, startFlow } from "../../src/flows/flows.ts";
+import { createAutomation } from "../../src/scheduler/automations.ts";
+import { definitionOf } from "../../src/scheduler/definition.ts";
+import { slotFlow } from "../../src/scheduler/runs.ts";
+import { call, rounds, serveModel } from "../../test/agent/model.ts";
+import { startSlack } from "../../test/stand-ins/slack.ts";
 
 const MESSAGES_A_DAY = 30;
 
