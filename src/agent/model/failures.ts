@@ -10,6 +10,8 @@ const CONTEXT_FULL = "This is more than the model can read at once. Ask for less
 const SAYS_FULL =
   /context[ _-]?(?:length|window|size|limit)|prompt is too long|input is too long|too many tokens|request too large/i;
 const SAYS_UNPAID = /insufficient_quota|credit balance|exceeded your current quota/i;
+/** By its place in the request: `tools.3.custom.input_schema`, or `tools[3].function.parameters`. */
+const NAMES_A_TOOL = /\btools[.[](\d+)/;
 
 /** Goes by the message, since that is what the journal gives back on a later pass. */
 export function isContextFull(error: unknown): boolean {
@@ -23,7 +25,7 @@ function retryAfterMs(headers: Record<string, string> = {}): number | undefined 
 }
 
 /** Sorts a provider's error by what to do next: `Transient` is tried again, and `UserError` says what to mend. */
-export function failureOf(error: APICallError, model: ModelChoice): Error {
+export function failureOf(error: APICallError, model: ModelChoice, tools: { name: string }[]): Error {
   const { statusCode: status = 0, responseBody = "" } = error;
   const { host } = new URL(model.url);
   const said = `${error.message} ${responseBody}`;
@@ -48,5 +50,10 @@ export function failureOf(error: APICallError, model: ModelChoice): Error {
     );
   if (status < 300)
     return new UserError(`${host} did not answer as a model does; the operator should check REPRISE_MODEL_URL.`);
+  const tool = tools[Number(NAMES_A_TOOL.exec(said)?.[1])];
+  if (tool)
+    return new UserError(
+      `The model's provider does not take the tool ${tool.name}; the operator can leave it out with deny_tools in AGENTS.md. ${detail}`,
+    );
   return new UserError(`The model refused the request (${status}): ${detail}`);
 }

@@ -5,6 +5,8 @@ import { redact } from "../../core/secrets.ts";
 import { formatDuration } from "../../scheduler/time/durations.ts";
 import { failureOf } from "./failures.ts";
 import { loadModel, type ModelChoice } from "./provider.ts";
+import { replayable } from "./tool-messages.ts";
+import { offeredSchema } from "./tool-schema.ts";
 
 /** Anthropic requires a limit, and its SDK would ask for the model's largest, which counts against rate limits. */
 const ANTHROPIC_OUTPUT_TOKENS = 8192;
@@ -46,6 +48,13 @@ function roughTokens(value: unknown): number {
   return Math.ceil(JSON.stringify(value).length / 4);
 }
 
+/** With no secret, and no half of a surrogate pair, for which Anthropic refuses the request. */
+function cleaned(prompt: Prompt): Prompt {
+  const clean = (_key: string, value: unknown): unknown =>
+    typeof value === "string" ? redact(value).replace(/\p{Surrogate}/gu, "\ufffd") : value;
+  return JSON.parse(JSON.stringify(prompt, clean)) as Prompt;
+}
+
 /** One request to a provider, with no retries. Tools are only offered: nothing is run here. */
 export async function generate(
   model: ModelChoice,
@@ -55,10 +64,10 @@ export async function generate(
   const [{ APICallError, generateText, jsonSchema }, loaded] = await Promise.all([import("ai"), loadModel(model)]);
   // The SDK would print its warnings into the output of commands.
   globalThis.AI_SDK_LOG_WARNINGS = false;
-  const clean = JSON.parse(redact(JSON.stringify(prompt))) as Prompt;
+  const clean = cleaned(prompt);
   const tools = (clean.tools ?? []).map(({ name, description, schema }) => [
     name,
-    { description, inputSchema: jsonSchema(schema) },
+    { description, inputSchema: jsonSchema(offeredSchema(schema)) },
   ]);
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
@@ -78,7 +87,7 @@ export async function generate(
       // Some local models think aloud in their answer.
       text: text.replace(/^\s*<think>.*?<\/think>/s, "").trim(),
       calls: toolCalls.map((call) => ({ id: call.toolCallId, tool: call.toolName, input: call.input as Json })),
-      message,
+      message: replayable(message),
       cutShort: finishReason === "length",
       usage: {
         inputTokens: usage.inputTokens || roughTokens(clean),
@@ -88,6 +97,6 @@ export async function generate(
   } catch (error) {
     signal?.throwIfAborted();
     if (timeout.aborted) throw new Transient(`The model gave no answer in ${formatDuration(timeoutMs)}.`);
-    throw APICallError.isInstance(error) ? failureOf(error, model) : error;
+    throw APICallError.isInstance(error) ? failureOf(error, model, clean.tools ?? []) : error;
   }
 }

@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { code, plainText } from "../../core/message.ts";
 import { type Action, type ActionCall, defineAction, type StepOutput } from "../../flows/action.ts";
+import { checkSchema } from "../../flows/json-schema.ts";
 import type { Services } from "../../flows/services.ts";
 import { callChecked, DEFAULT_REPAIRS, orWithout } from "./checked.ts";
-import { fitsSchema, problemWith } from "./json-output.ts";
+import { fitsSchema } from "./json-output.ts";
 import { urlsIn } from "./links.ts";
 import { fromMarkdown } from "./markdown.ts";
 import { defaultModel } from "./provider.ts";
@@ -33,7 +34,7 @@ async function invoke(services: Services, call: ActionCall<z.infer<typeof input>
   const { run, key, input, stdin, signal } = call;
   const wanted = (input.schema ?? input.output_schema) as JsonObject | undefined;
   // Throws for a schema that is not one, before anything is spent.
-  if (wanted) await problemWith(wanted, null, "");
+  if (wanted) await checkSchema(wanted);
   const data = [input.data ?? stdin, input.artifacts_json]
     .filter((part) => part !== undefined)
     .map((part) => (typeof part === "string" ? part : JSON.stringify(part)));

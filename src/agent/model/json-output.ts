@@ -11,18 +11,9 @@ function jsonIn(text: string): Json | undefined {
   }
 }
 
-/** A schema is read as draft 7 whichever it names, since generators name newer drafts without needing them. */
-export function problemWith(
-  { $schema: _draft, ...schema }: JsonObject,
-  value: Json,
-  subject: string,
-): Promise<string | null> {
-  return schemaProblem(schema, value, subject);
-}
-
 export async function fitsSchema(text: string, schema: JsonObject): Promise<Verdict<Json>> {
   const value = jsonIn(text);
   if (value === undefined) return { fault: "it is not JSON" };
-  const fault = await problemWith(schema, value, "the output");
+  const fault = await schemaProblem(schema, value, "the output");
   return fault === null ? { value } : { fault };
 }

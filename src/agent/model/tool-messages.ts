@@ -1,10 +1,53 @@
-import type { ModelMessage, ToolModelMessage, ToolResultPart } from "ai";
+import type { AssistantModelMessage, ModelMessage, ToolModelMessage, ToolResultPart } from "ai";
+import { isRecord } from "../../core/json.ts";
 import { plural, shorten } from "../../core/text.ts";
 import type { ToolResult } from "../tools/tool.ts";
 import { lastThatFit } from "./evidence.ts";
 import type { ToolCall } from "./generate.ts";
 
 const LONGEST_RESULT = 60_000;
+/** Both wire formats limit a tool's name to this many letters, digits, `_` and `-`. */
+export const LONGEST_TOOL_NAME = 64;
+
+export function withNameCharacters(name: string): string {
+  return name.replace(/[^\w-]/g, "_");
+}
+
+/** A model's message as it can be sent back. Providers refuse some of what their own models write. */
+export function replayable({ role, content }: AssistantModelMessage): AssistantModelMessage {
+  if (typeof content === "string") return { role, content };
+  const parts = content
+    .filter((part) => part.type !== "text" || part.text.trim() !== "")
+    .map((part) => {
+      if (part.type !== "tool-call") return part;
+      // Gemini needs its thought signature back. The SDK files that under our name for the provider, and looks under "google".
+      const signed = part.providerOptions?.compatible;
+      return {
+        ...part,
+        toolName: withNameCharacters(part.toolName).slice(0, LONGEST_TOOL_NAME) || "_",
+        input: isRecord(part.input) ? part.input : {},
+        ...(signed && { providerOptions: { google: signed } }),
+      };
+    });
+  return { role, content: parts };
+}
+
+/**
+ * Earlier turns may have been another provider's, whose call ids this one would refuse. Nine digits and letters suit
+ * them all. Each result follows its call, in the same order.
+ */
+export function withPlainCallIds(messages: ModelMessage[]): ModelMessage[] {
+  const counts = { "tool-call": 0, "tool-result": 0 };
+  return messages.map((message) => {
+    if (typeof message.content === "string") return message;
+    const content = message.content.map((part) =>
+      part.type === "tool-call" || part.type === "tool-result"
+        ? { ...part, toolCallId: `call${String(++counts[part.type]).padStart(5, "0")}` }
+        : part,
+    );
+    return { ...message, content } as ModelMessage;
+  });
+}
 
 export function resultText({ report, evidence }: ToolResult): string {
   if (!evidence) return report ?? "";
@@ -29,8 +72,8 @@ export function resultPart({ id, tool }: ToolCall, text: string, failed: boolean
 /** The same messages with each tool result cut to `length`. */
 export function withResultsCut(messages: ModelMessage[], length: number): ModelMessage[] {
   const cut = (part: ToolModelMessage["content"][number]): typeof part =>
-    part.type === "tool-result" && part.output.type === "text"
-      ? { ...part, output: { type: "text", value: shorten(part.output.value, length) } }
+    part.type === "tool-result" && (part.output.type === "text" || part.output.type === "error-text")
+      ? { ...part, output: { ...part.output, value: shorten(part.output.value, length) } }
       : part;
   return messages.map((message) =>
     message.role === "tool" ? { ...message, content: message.content.map(cut) } : message,

@@ -2,6 +2,7 @@ import type { ModelMessage } from "ai";
 import { type PersonId, placeKey } from "../../core/places.ts";
 import type { SessionEntryRow } from "../../store/agent-tables.ts";
 import type { Db } from "../../store/tables.ts";
+import { withPlainCallIds } from "../model/tool-messages.ts";
 import { combined, type Exposure } from "./exposure.ts";
 import { entriesOf } from "./sessions.ts";
 
@@ -42,11 +43,12 @@ export function exposureOfEntries(entries: SessionEntryRow[], person: PersonId):
 }
 
 export function messagesOf(entries: SessionEntryRow[], person: PersonId): ModelMessage[] {
-  return entries.flatMap((entry): ModelMessage[] => [
+  const messages = entries.flatMap((entry): ModelMessage[] => [
     { role: "user", content: entry.person === person ? entry.request : `(Someone else asked:) ${entry.request}` },
     ...(entry.work ? (JSON.parse(entry.work) as ModelMessage[]) : []),
     { role: "assistant", content: entry.answer || "(no answer)" },
   ]);
+  return withPlainCallIds(messages);
 }
 
 export function sizeOf(entries: SessionEntryRow[]): number {

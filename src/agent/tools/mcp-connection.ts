@@ -5,7 +5,9 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontex
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import {
   type CallToolResult,
+  CallToolResultSchema,
   ErrorCode,
+  ListToolsResultSchema,
   McpError,
   type Tool,
   ToolListChangedNotificationSchema,
@@ -22,7 +24,8 @@ import { SETTINGS_FILE, type ServerSettings } from "../model/settings.ts";
 const CONNECT_TIMEOUT_MS = 60 * SECOND;
 const MOST_TOOL_PAGES = 20;
 const LONGEST_RESULT = 1_000_000;
-const NAMES_A_SECRET = /key|token|secret|password|credential|auth/i;
+const LONGEST_ERROR = 4000;
+const NAMES_A_SECRET = /key(?!word)|token|secret|pass(?:w|phrase|$)|credential|cookie|auth(?!or(?!i[sz]))|(?:^|_)pat$/i;
 
 export interface McpConnection {
   tools(): Promise<Tool[]>;
@@ -78,7 +81,7 @@ async function listTools(client: Client): Promise<Tool[]> {
   const tools: Tool[] = [];
   let cursor: string | undefined;
   for (let page = 0; page < MOST_TOOL_PAGES && (page === 0 || cursor); page++) {
-    const listed = await client.listTools({ cursor });
+    const listed = await client.request({ method: "tools/list", params: { cursor } }, ListToolsResultSchema);
     tools.push(...listed.tools);
     cursor = listed.nextCursor;
   }
@@ -134,10 +137,11 @@ export async function connect(
     },
     async call(tool, input, signal) {
       const options = { signal, timeout: settings.timeout };
-      const result = (await client
-        .callTool({ name: tool, arguments: input }, undefined, options)
-        .catch(fail)) as CallToolResult;
-      if (result.isError) throw new UserError(resultText(result));
+      // Not `callTool`, which reports a call that was carried out as failed when its result strays from `outputSchema`.
+      const result = await client
+        .request({ method: "tools/call", params: { name: tool, arguments: input } }, CallToolResultSchema, options)
+        .catch(fail);
+      if (result.isError) throw new UserError(shorten(resultText(result), LONGEST_ERROR));
       return resultText(result);
     },
     close: () => client.close(),

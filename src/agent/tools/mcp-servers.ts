@@ -7,12 +7,13 @@ import { OPERATOR, type PersonId } from "../../core/places.ts";
 import { redact } from "../../core/secrets.ts";
 import type { ToolOffer } from "../model/generate.ts";
 import type { ServerSettings } from "../model/settings.ts";
+import { LONGEST_TOOL_NAME, withNameCharacters } from "../model/tool-messages.ts";
 import { matchesAny } from "../orders/patterns.ts";
 import type { McpConnection } from "./mcp-connection.ts";
 
 const RETRY_AFTER_MS = 30 * SECOND;
-/** Both wire formats limit a tool's name to this many letters, digits, `_` and `-`. */
-const LONGEST_NAME = 64;
+/** What is left of a name that had to be changed, before the hash that keeps it apart from others. */
+const KEPT_OF_NAME = LONGEST_TOOL_NAME - 7;
 
 export interface ServerTool extends ToolOffer {
   server: string;
@@ -39,10 +40,10 @@ interface Held {
 
 function toolName(server: string, tool: string): string {
   const name = `${server}__${tool}`;
-  const safe = name.replace(/[^\w-]/g, "_");
-  return safe === name && name.length <= LONGEST_NAME
+  const safe = withNameCharacters(name);
+  return safe === name && name.length <= LONGEST_TOOL_NAME
     ? name
-    : `${safe.slice(0, LONGEST_NAME - 7)}_${sha256(name).slice(0, 6)}`;
+    : `${safe.slice(0, KEPT_OF_NAME)}_${sha256(name).slice(0, 6)}`;
 }
 
 /** The MCP servers in reprise.yaml. Each is started when a turn first needs it, and again after it dies or changes. */
@@ -64,8 +65,7 @@ export class ToolServers {
     const usable = listed.filter(
       ([name, { allow }]) =>
         (person === OPERATOR || !allow || matchesAny(allow, person)) &&
-        (wanted?.some((tool) => tool.startsWith(`${name.replace(/[^\w-]/g, "_")}__`.slice(0, LONGEST_NAME - 7))) ??
-          true),
+        (wanted?.some((tool) => tool.startsWith(`${withNameCharacters(name)}__`.slice(0, KEPT_OF_NAME))) ?? true),
     );
     return Promise.all(usable.map(([name, settings]) => this.stateOf(name, settings)));
   }

@@ -1,8 +1,9 @@
 import { Forbidden, messageOf, NotFound, Transient, Uncertain, UserError } from "../../core/errors.ts";
 import { isRecord, type Json, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
+import { schemaProblem } from "../../flows/json-schema.ts";
+import { stringsIn } from "../../flows/workflow/walk.ts";
 import { withProgress } from "../model/call.ts";
-import { problemWith } from "../model/json-output.ts";
 import type { ServerTool } from "./mcp-servers.ts";
 import type { Prepared, Tool, ToolContext } from "./tool.ts";
 
@@ -21,9 +22,8 @@ async function find({ services, run }: ToolContext, name: string): Promise<Serve
     : new NotFound(`There is no tool called "${shorten(name, 80)}" that you may use.`);
 }
 
-function namesOperatorsFile(value: Json): boolean {
-  if (typeof value === "string") return !value.includes("\n") && OPERATORS_FILE.test(value);
-  return typeof value === "object" && value !== null && Object.values(value).some(namesOperatorsFile);
+function namesOperatorsFile(input: Json): boolean {
+  return stringsIn(input).some((text) => !text.includes("\n") && OPERATORS_FILE.test(text));
 }
 
 function approvalFor(
@@ -43,7 +43,7 @@ export function mcpTool(name: string): Tool<Plan> {
       const tool = await find(context, name);
       if (!isRecord(input)) throw new UserError(`The arguments of ${name} must be a JSON object.`);
       // A schema that Ajv cannot read is left to the server to enforce.
-      const fault = await problemWith(tool.schema, input, "the input").catch(() => null);
+      const fault = await schemaProblem(tool.schema, input, "the input").catch(() => null);
       if (fault) throw new UserError(`${name} cannot take these arguments: ${fault}.`);
       if (!tool.readOnly && namesOperatorsFile(input))
         throw new Forbidden("AGENTS.md and HEARTBEAT.md are the operator's to edit, and are never written from chat.");

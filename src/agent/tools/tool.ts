@@ -73,7 +73,7 @@ export function defineTool<Input, Plan>({
   return {
     name,
     offer() {
-      const { $schema: _draft, ...schema } = z.toJSONSchema(input, { target: "draft-7", io: "input" });
+      const schema = z.toJSONSchema(input, { target: "draft-7", io: "input" });
       return { name, description, schema: schema as JsonObject };
     },
     async prepare(context, given) {
