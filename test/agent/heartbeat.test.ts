@@ -6,7 +6,8 @@ import { lastHeartbeat } from "../../src/agent/heartbeat/last.ts";
 import { MINUTE } from "../../src/core/clock.ts";
 import { startBot } from "../support/bot.ts";
 import { freshHome } from "../support/profiles.ts";
-import { repriseJson } from "../support/program.ts";
+import { reprise, repriseJson } from "../support/program.ts";
+import { call, rounds } from "./model.ts";
 import { agentWorkspace, modelBot } from "./rig.ts";
 
 const file = (matter: string, checklist = "- Is the disk full?") => `---\ntz: UTC\n${matter}\n---\n${checklist}\n`;
@@ -31,6 +32,29 @@ test("it is silent when all is well, alerts once, and its owner can ask about th
   expect(model.asked.at(-1).request).toMatch(/already reported.*97% full/s);
   await ask("which one do you mean?", { in: "dm" });
   expect(model.asked.at(-1).text).toContain("The disk is 97% full.");
+});
+
+test("it speaks only through its alert, and what a quiet beat said can be looked up", async () => {
+  const script = rounds(call("send_message", { to: "me", text: "The disk is full." }), "Only 80%. HEARTBEAT_OK");
+  const { home, bot, advanceTo, ana } = await agentWorkspace(script);
+  home.write("HEARTBEAT.md", file(`owner: ${ana.id}`));
+  expect((await advanceTo("2027-01-11T08:30:00Z")).answers).toEqual([]);
+  expect((await lastHeartbeat(bot.store.db)).text).toContain("Only 80%.");
+});
+
+test("looking at it from a shell with other settings does not change it", async () => {
+  const { home, bot } = await modelBot(() => "HEARTBEAT_OK", { env: { REPRISE_ADMINS: "slack:U1" } });
+  home.write("HEARTBEAT.md", "- Is the disk full?");
+  await bot.settle();
+  await reprise(home, ["heartbeat", "last"], { env: { REPRISE_ADMINS: "", TZ: "Asia/Tokyo" } });
+  expect(await bot.store.db.selectFrom("automations").select(["owner", "version"]).execute()).toEqual([
+    { owner: "slack:U1", version: 1 },
+  ]);
+});
+
+test("an ordinary list under the word Tasks is part of the checklist", async () => {
+  const checklist = "Tasks:\n  - Is the disk full?";
+  expect(await readHeartbeatFile(checklist)).toMatchObject({ checklist });
 });
 
 test("it beats only within its active hours, also across midnight", async () => {
@@ -78,7 +102,7 @@ test("timed tasks become ordinary automations and leave the file, once", async (
   const home = await freshHome();
   const tasks = "tasks:\n\n- name: inbox-triage\n  interval: 2h\n  prompt: Check for urgent mail.\n";
   const rest = "- Is the disk full?\n- Any meetings tomorrow at 9?\n<!--\n- Every day at 7, sing\n-->\n";
-  home.write("HEARTBEAT.md", file("", `${tasks}\n- Every Monday at 9:00, list the stale pull requests\n${rest}`));
+  home.write("HEARTBEAT.md", file("", `${tasks}\n1. Every Monday at 9:00, list the stale pull requests\n${rest}`));
   expect(await repriseJson(home, "heartbeat", "migrate", "--dry-run")).toHaveLength(2);
   expect(await repriseJson(home, "automations", "list")).toEqual([]);
 

@@ -84,6 +84,33 @@ describe("promotion compiles", () => {
     expect([model.asked.at(-1).tools, site.received]).toEqual([["read_channel"], []]);
   });
 
+  test("a read that failed is not left out of every later run, unless the model put it right", async () => {
+    const { ask, model } = await agentWorkspace(() => "");
+    const promoted = async (words: string, ...replies: Answer[]) => {
+      model.script = agent(...replies, "Fine.");
+      const asked = await ask(words);
+      return (await ask("do that every day at 10:00", { under: asked, mention: true })).text;
+    };
+    const read = (channel: string, period = "today") => call("read_channel", { channel, period });
+    expect(await promoted("are #ops and #leads at odds?", read("#ops"), read("#leads"))).toMatch(
+      /a call of read_channel did not work.*with only read_channel/,
+    );
+    expect(await promoted("who is happy in #leads?", read("#leads", "whenever"), read("#leads"))).toContain(
+      "Each run will read #leads (today)",
+    );
+  });
+
+  test.each(["NO_REPLY.", "**NO_REPLY**", "All is well.\n\nNO_REPLY"])(
+    "a run that answers %j posts nothing",
+    async (answer) => {
+      const { ask, advanceTo, model } = await agentWorkspace(() => "It is.");
+      await ask("do that every day at 10:00", { under: await ask("is it a holiday?"), mention: true });
+      model.script = () => answer;
+      model.asked.length = 0;
+      expect([(await advanceTo("2027-01-11T09:00:00Z")).answers, model.asked.length]).toEqual([[], 1]);
+    },
+  );
+
   test("a request about today is drafted anew on an unchanged page, and may have nothing to say", async () => {
     const { ask, advanceTo, model, site } = await agentWorkspace(() => "");
     model.script = agent(call("fetch_url", { url: site.url }), "You are.");

@@ -165,3 +165,12 @@ test("a free-text reply is drafted into the schema, and counts only once its wri
   expect((await press(card, "Confirm", ben)).text).not.toContain("Booked");
   expect((await press(card, "Confirm")).text).toContain("Booked 12 in Lyon");
 });
+
+test("a draft says when its evidence or its own text was cut", async () => {
+  const { run } = await modelBot(() => ({ content: "It began [e1] and", finishReason: "length" }));
+  const evidence = [{ id: "log", text: "word ".repeat(50_000) }];
+  const { output } = await run({
+    steps: [{ id: "draft", uses: "llm.draft", with: { instruction: "Sum up", evidence } }],
+  });
+  expect(output[0].text).toMatch(/Only the start of a long item was read.*cut off at its length limit/);
+});

@@ -6,9 +6,7 @@ import { type Action, defineAction } from "../../flows/action.ts";
 import { SILENT_TOKEN } from "../../flows/program.ts";
 import { memoryKey } from "../../scheduler/definition.ts";
 import { readSavedState, writeSavedState } from "../../store/saved-state.ts";
-import { urlsIn } from "../model/links.ts";
 import type { AgentServices } from "../model/services.ts";
-import { combined } from "../sessions/exposure.ts";
 import { mainSession } from "../sessions/sessions.ts";
 
 export const HEARTBEAT_ACTION = "chat.heartbeat";
@@ -57,18 +55,21 @@ export function heartbeatAction(services: AgentServices): Action {
           ),
       );
       const { Turn } = await import("../model/turn.ts");
+      const request = requestFor(checklist, alerts);
       const turn = new Turn(services, run, key, {
-        request: requestFor(checklist, alerts),
-        // Earlier alerts may quote what was read, so only the checklist counts as the operator's words.
-        inherited: combined({ tainted: alerts.length > 0, written: urlsIn(checklist) }),
+        request,
+        // Earlier alerts may quote what was read, so with them only the checklist counts as the operator's words.
+        ownWords: alerts.length > 0 ? checklist : request,
         session: mainSession(owner),
         model,
-        limits: { conversation: false },
+        // What it sent by itself would escape the check for repeats.
+        limits: { conversation: false, except: ["send_message"] },
         signal,
       });
       const { text, message } = await turn.answer();
-      if (QUIET.test(text) && text.length <= LONGEST_ALL_WELL) return { halt: "Nothing needs attention." };
       const alert = plainText(message);
+      if (QUIET.test(text) && text.length <= LONGEST_ALL_WELL)
+        return { halt: `Nothing needs attention. The model said: ${alert}` };
       if (alerts.some((earlier) => gist(earlier.text) === gist(alert))) return { halt: "It had nothing new to say." };
       if (!shadow) {
         await turn.remember(text, "(A heartbeat went through its checklist.)");

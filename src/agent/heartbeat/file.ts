@@ -11,8 +11,9 @@ const LONGEST_CHECKLIST = 20_000;
 
 const TIME = String.raw`(\d\d?)(?:[:.h](\d\d)?)?\s*([ap]m)?`;
 const HOURS = new RegExp(String.raw`^${TIME}\s*(?:[-–—]|to)\s*${TIME}$`, "i");
-/** OpenClaw's way to list timed tasks: `tasks:` and the indented or dashed lines under it. */
-export const TASKS_BLOCK = /^tasks:[ \t]*\n(?:[ \t]*\n|[ \t]+\S.*(?:\n|$)|- name:.*(?:\n|$))*/im;
+/** OpenClaw's way to list timed tasks: `tasks:` and the lines under it. An ordinary list under that word is not one. */
+export const TASKS_BLOCK =
+  /^tasks:[ \t]*\n(?=\s*(?:#.*\s+)*-\s+(?:name|interval|prompt):)(?:[ \t]*\n|[ \t]+\S.*(?:\n|$)|- (?:name|interval|prompt):.*(?:\n|$))*/im;
 
 export interface ActiveHours {
   /** Minutes after midnight. `to` is not included, and is before `from` when they run past midnight. */

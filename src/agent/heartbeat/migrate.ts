@@ -17,12 +17,10 @@ import { modelWork } from "../model/work.ts";
 import { HEARTBEAT_FILE, readHeartbeatFile, TASKS_BLOCK } from "./file.ts";
 import { commonDraft, heartbeatPath, zoneFor } from "./manage.ts";
 
-const BULLET = /^[-*+][^\S\n]+(?:\[[ x]\] +)?(\S.*)(?:\n|$)(?![ \t]+\S)/gim;
+const BULLET = /^(?:[-*+]|\d+[.)])[^\S\n]+(?:\[[ x]\] +)?(\S.*)(?:\n|$)(?![ \t]+\S)/gim;
 
 const block = z.object({
-  tasks: z
-    .array(z.object({ name: readBy(checkName), interval: duration, prompt: z.string().trim().min(1) }))
-    .nullable(),
+  tasks: z.array(z.object({ name: readBy(checkName), interval: duration, prompt: z.string().trim().min(1) })),
 });
 
 export interface TimedTask {
@@ -41,8 +39,8 @@ export async function timedTasksIn(
   for (const [index, part] of live.entries()) {
     if (index % 2 === 1) continue;
     const [written] = TASKS_BLOCK.exec(part) ?? [];
-    const listed = written ? (await readYaml(HEARTBEAT_FILE, written.replace(/^tasks/i, "tasks"), block)).tasks : null;
-    for (const { name, interval, prompt } of listed ?? []) {
+    const listed = written ? (await readYaml(HEARTBEAT_FILE, written.replace(/^tasks/i, "tasks"), block)).tasks : [];
+    for (const { name, interval, prompt } of listed) {
       const schedule = { kind: "every", everyMs: interval, anchor: iso(at.now.getTime()), tz: at.tz } as const;
       tasks.push({ name, request: prompt, schedule });
     }

@@ -1,13 +1,11 @@
 import { DAY, HOUR, MINUTE } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
-import { findFlow } from "../../flows/flows.ts";
+import { findFlow, workflowOf } from "../../flows/flows.ts";
 import type { Budget, Rules } from "../../flows/orders.ts";
 import type { Run } from "../../flows/run.ts";
 import type { Services } from "../../flows/services.ts";
-import type { Workflow } from "../../flows/workflow/form.ts";
 import { formatDuration } from "../../scheduler/time/durations.ts";
-import { readBlob } from "../../store/blobs.ts";
 import { SETTINGS_FILE } from "./settings.ts";
 import { dollars, type Usage, usageOfFlow, usageSince } from "./usage.ts";
 
@@ -68,8 +66,7 @@ export async function checkBudgets(
 /** A workflow's own `cost_limit`. As in Lobster, it only warns unless its action is `stop`. */
 export async function checkCostLimit({ store, log }: Services, run: Run, model: string): Promise<void> {
   const { id } = run.flow;
-  const workflow = JSON.parse(await readBlob(store.db, (await findFlow(store.db, id)).workflow_hash)) as Workflow;
-  const limit = workflow.cost_limit;
+  const limit = (await workflowOf(store.db, await findFlow(store.db, id))).cost_limit;
   if (!limit) return;
   const { costUsd, unpricedCalls } = await usageOfFlow(store.db, id);
   if (unpricedCalls === 0 && costUsd <= limit.max_usd) return;

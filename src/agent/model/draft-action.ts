@@ -3,12 +3,12 @@ import { UserError } from "../../core/errors.ts";
 import { hashOf, type Json } from "../../core/json.ts";
 import { note } from "../../core/message.ts";
 import { type Action, defineAction, type StepOutput } from "../../flows/action.ts";
-import { SILENT_TOKEN } from "../../flows/program.ts";
 import type { Services } from "../../flows/services.ts";
 import { memoryKey } from "../../scheduler/definition.ts";
 import { readSavedState, writeSavedState } from "../../store/saved-state.ts";
 import { type Draft, draftOnEvidence } from "./draft.ts";
 import { type Evidence, evidenceSchema } from "./evidence.ts";
+import { saysNothing } from "./silence.ts";
 
 const NOTHING_READ = "There was nothing to read.";
 const UNCHANGED = "Nothing has changed since the last run.";
@@ -30,7 +30,7 @@ function evidenceOf(given: unknown): Evidence[] {
 }
 
 function outputOf({ text, cited, message }: Draft): StepOutput {
-  if (text.startsWith(SILENT_TOKEN)) return { halt: "The model found nothing to say." };
+  if (saysNothing(text)) return { halt: "The model found nothing to say." };
   return { stdout: text, json: { text, cited }, message };
 }
 

@@ -1,4 +1,4 @@
-import { type Message, note, plainText, type Span } from "../../core/message.ts";
+import { type Message, note, plainText } from "../../core/message.ts";
 import { plural } from "../../core/text.ts";
 import { SILENT_TOKEN } from "../../flows/program.ts";
 import type { Run } from "../../flows/run.ts";
@@ -6,9 +6,11 @@ import type { Services } from "../../flows/services.ts";
 import { callChecked, orWithout, type Verdict } from "./checked.ts";
 import { type Evidence, lastThatFit } from "./evidence.ts";
 import { isContextFull } from "./failures.ts";
+import { CUT_SHORT } from "./generate.ts";
 import { normalUrl, urlsIn } from "./links.ts";
 import { fromMarkdown } from "./markdown.ts";
 import { defaultModel } from "./provider.ts";
+import { saysNothing } from "./silence.ts";
 import { timeOfRun } from "./system-prompt.ts";
 
 /** Characters of evidence: first what a large model takes, then what a small one does. */
@@ -78,7 +80,7 @@ async function draftWithin(
     JSON.stringify({ id, source, author, at, text }),
   );
   const content = `${timeOfRun(run.flow)}\nEvidence, one item a line:\n${lines.join("\n")}\n\nInstruction: ${instruction}`;
-  const { value } = await callChecked(services, run, key, {
+  const { value, replies } = await callChecked(services, run, key, {
     label: `draft on ${plural(snapshot.size, "item")}`,
     model,
     signal,
@@ -92,8 +94,12 @@ async function draftWithin(
     ...(link ? [normalUrl(link)] : []),
   ]);
   const { blocks } = await fromMarkdown(value.markdown, new Set([...known, ...urlsIn(instruction)]));
-  const partial: Span = `Drafted from the last ${snapshot.size} of ${plural(evidence.length, "item")}.`;
-  const message = { blocks: snapshot.size < evidence.length ? [...blocks, note(partial)] : blocks };
+  const caveats = [
+    snapshot.size < evidence.length && `Drafted from the last ${snapshot.size} of ${plural(evidence.length, "item")}.`,
+    [...snapshot.values()].at(-1)?.text !== evidence.at(-1)?.text && "Only the start of a long item was read.",
+    replies.at(-1)?.cutShort && CUT_SHORT,
+  ].filter((caveat) => typeof caveat === "string");
+  const message = { blocks: caveats.length > 0 ? [...blocks, note(caveats.join(" "))] : blocks };
   return { text: plainText(message), cited: value.cited.map((item) => item.id), message };
 }
 
@@ -120,5 +126,5 @@ export async function draftOnEvidence(
   }
   if (!request.optional) return draft();
   const drafted = request.model || defaultModel(services.config.env) ? await orWithout(run, key, draft) : null;
-  return drafted?.text.startsWith(SILENT_TOKEN) ? null : drafted;
+  return drafted && saysNothing(drafted.text) ? null : drafted;
 }

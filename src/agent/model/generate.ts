@@ -11,6 +11,8 @@ import { offeredSchema } from "./tool-schema.ts";
 /** Anthropic requires a limit, and its SDK would ask for the model's largest, which counts against rate limits. */
 const ANTHROPIC_OUTPUT_TOKENS = 8192;
 
+export const CUT_SHORT = "The model's answer was cut off at its length limit.";
+
 export interface ToolOffer {
   name: string;
   description: string;

@@ -13,7 +13,7 @@ function allows(allowed: AllowedLinks, address: string): boolean {
   return allowed === null || allowed.has(normalUrl(address));
 }
 
-function withoutStrangeLinks(content: string, allowed: AllowedLinks): string {
+export function withoutStrangeLinks(content: string, allowed: AllowedLinks): string {
   return replaceUrls(content, (address) => (allows(allowed, address) ? address : REMOVED));
 }
 

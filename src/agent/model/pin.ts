@@ -40,7 +40,8 @@ export async function planOfFlow(db: Db, flowId: string): Promise<string | null>
   return trace && planOf(trace);
 }
 
-function whyNotPinned(calls: TracedCall[]): string | null {
+function whyNotPinned(calls: TracedCall[], [failed]: string[]): string | null {
+  if (failed) return `a call of ${failed} did not work, and fixed steps would always go without it`;
   if (calls.some((call) => call.judged)) return "its later steps depend on what the earlier ones find";
   const other = calls.find((call) => call.kind === "other");
   if (other) return `it has to decide how to use ${other.tool}`;
@@ -94,13 +95,13 @@ export async function pinWork({ store }: Pick<Services, "store">, flowId: string
   if (!trace)
     return { work: modelWork(request, { session: "isolated" }), explanation: "The model works it out on each run." };
 
-  const { model } = trace;
+  const { model, failed = [] } = trace;
   const calls = trace.calls
     .filter((call) => call.kind !== "read")
     .concat(distinct(trace.calls.filter((call) => call.kind === "read")));
-  const obstacle = whyNotPinned(calls);
+  const obstacle = whyNotPinned(calls, failed);
   if (obstacle) {
-    const tools = [...new Set(trace.calls.map((call) => call.tool))];
+    const tools = [...new Set([...trace.calls.map((call) => call.tool), ...failed])];
     const limit = tools.length > 0 ? `only ${listed(tools)}` : "no tools";
     return {
       work: { ...modelWork(request, { session: "isolated", model, tools }), plan: planOf(trace) },

@@ -1,5 +1,6 @@
 import { isRecord, type Json } from "../../core/json.ts";
 import { foldName } from "../../core/text.ts";
+import { stringsIn } from "../../flows/workflow/walk.ts";
 import { outputOf } from "../../store/blobs.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Prepared } from "../tools/tool.ts";
@@ -22,6 +23,8 @@ export interface TracedCall {
 /** What a turn did, which promotion compiles. */
 export interface Trace {
   calls: TracedCall[];
+  /** The tools of the calls that did not work. */
+  failed?: string[];
   model?: string | undefined;
 }
 
@@ -47,6 +50,16 @@ function followsFromRequest(value: Json | undefined, request: string): boolean {
   if (isRecord(value)) return Object.values(value).every((item) => followsFromRequest(item, request));
   if (typeof value !== "string" && typeof value !== "number") return true;
   return foldName(request).includes(foldName(withoutTimes(String(value))).replace(/^#|^https?:\/\/|\/$/g, ""));
+}
+
+/** Whether a call acts on what an earlier one meant to, as when the model has corrected its other arguments. */
+export function triesAgain(
+  earlier: ToolCall,
+  { tool, input }: ToolCall,
+  { subject = input }: Prepared<unknown>,
+): boolean {
+  const named = stringsIn(subject);
+  return earlier.tool === tool && named.length > 0 && named.every((value) => stringsIn(earlier.input).includes(value));
 }
 
 export function tracedCall(

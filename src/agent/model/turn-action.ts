@@ -3,11 +3,14 @@ import { MINUTE } from "../../core/clock.ts";
 import { say } from "../../core/message.ts";
 import { reply } from "../../delivery/outbox.ts";
 import { type Action, defineAction } from "../../flows/action.ts";
-import { taskIdOf } from "../../flows/flows.ts";
+import { findFlow, taskIdOf, workflowOf } from "../../flows/flows.ts";
+import { SILENT_TOKEN } from "../../flows/program.ts";
 import type { FlowFacts, Run } from "../../flows/run.ts";
+import { stringsIn } from "../../flows/workflow/walk.ts";
 import type { Exposure } from "../sessions/exposure.ts";
 import { mainSession, sessionOf } from "../sessions/sessions.ts";
 import type { AgentServices } from "./services.ts";
+import { saysNothing } from "./silence.ts";
 import { type Trace, traceKey } from "./trace.ts";
 import { AGENT_ACTION, type TurnOptions, taskOf } from "./work.ts";
 
@@ -25,6 +28,12 @@ const input = z.object({
 function sessionFor({ origin, owner }: FlowFacts, kind: TurnOptions["session"]): string | null {
   if (kind === "main") return mainSession(owner);
   return kind === "conversation" && origin ? sessionOf(origin, owner) : null;
+}
+
+/** A step's request may have an argument or an earlier step's output filled in, which anyone may have written. */
+async function authorsWords({ store }: AgentServices, { flow }: Run, request: string): Promise<string> {
+  const written = stringsIn(await workflowOf(store.db, await findFlow(store.db, flow.id)));
+  return written.some((text) => text.includes(request)) ? request : written.join("\n");
 }
 
 /** Enters the turn in the ledger and gives up its lane, so that the conversation need not wait behind it. */
@@ -54,6 +63,7 @@ export function turnAction(services: AgentServices): Action {
       const conversation = session === "conversation" && run.flow.automation === null && !inherited;
       const turn = new Turn(services, run, key, {
         request,
+        ownWords: await authorsWords(services, run, request),
         session: sessionFor(run.flow, session),
         model,
         limits: { conversation, only: tools },
@@ -65,9 +75,9 @@ export function turnAction(services: AgentServices): Action {
       });
       const { text, message } = await turn.answer();
       await turn.remember(text, inherited ? `(A background task was given this:) ${request}` : request);
-      const trace: Trace = { calls: turn.calls, model };
+      const trace: Trace = { calls: turn.calls, failed: turn.failed.map(({ tool }) => tool), model };
       await run.step(traceKey(key), { label: "note what was done", repeatable: true }, async () => trace);
-      return { stdout: text, message };
+      return run.flow.automation && saysNothing(text) ? { stdout: SILENT_TOKEN } : { stdout: text, message };
     },
   });
 }

@@ -4,6 +4,7 @@ import type { Message } from "../../core/message.ts";
 import { placeKey } from "../../core/places.ts";
 import type { Run } from "../../flows/run.ts";
 import { mustUnwind } from "../../flows/workflow/attempts.ts";
+import { stringsIn } from "../../flows/workflow/walk.ts";
 import { isStoreTrouble } from "../../store/trouble.ts";
 import { combined, type Exposure, linksAllowed, UNEXPOSED } from "../sessions/exposure.ts";
 import { messagesOf, type View, visibleEntries } from "../sessions/history.ts";
@@ -13,13 +14,13 @@ import { offeredTools, type ToolLimits, withinLimits } from "../tools/toolbox.ts
 import { type Used, useTool } from "../tools/use-tool.ts";
 import { callModel, type TimedReply } from "./call.ts";
 import { isContextFull } from "./failures.ts";
-import type { Reply, ToolCall } from "./generate.ts";
+import { CUT_SHORT, type Reply, type ToolCall } from "./generate.ts";
 import { urlsIn } from "./links.ts";
-import { fromMarkdown } from "./markdown.ts";
+import { fromMarkdown, withoutStrangeLinks } from "./markdown.ts";
 import type { AgentServices } from "./services.ts";
 import { systemPrompt } from "./system-prompt.ts";
-import { requestMessage, resultPart, resultText, withResultsCut } from "./tool-messages.ts";
-import { type TracedCall, tracedCall } from "./trace.ts";
+import { requestMessage, resultPart, resultText, withNameCharacters, withResultsCut } from "./tool-messages.ts";
+import { type TracedCall, tracedCall, triesAgain } from "./trace.ts";
 
 const MOST_CALLS_AT_ONCE = 20;
 /** How long a tool result may be, after the model has said once and then twice that its context is full. */
@@ -28,6 +29,8 @@ const REMEMBERED_RESULT = 12_000;
 
 export interface TurnRequest {
   request: string;
+  /** What the asker wrote themselves: the request, unless others' words were put into it. */
+  ownWords: string;
   /** Null for an isolated turn. */
   session: string | null;
   model?: string | undefined;
@@ -45,6 +48,8 @@ export interface TurnRequest {
  */
 export class Turn {
   readonly calls: TracedCall[] = [];
+  /** The calls that did not work, and were not put right by a later one. */
+  failed: ToolCall[] = [];
   private readonly work: ModelMessage[] = [];
   private readonly view: View | null;
   /** What a webhook, a stream or a command gave this run. Anyone may have written it. */
@@ -65,7 +70,8 @@ export class Turn {
     this.view = asked.session === null ? null : { session: asked.session, person: owner };
     const privateSources = origin?.direct ? [origin.top] : [];
     this.own = combined(
-      asked.inherited ?? { written: urlsIn(asked.request), privateSources },
+      asked.inherited ?? { written: urlsIn(asked.ownWords), privateSources },
+      asked.request === asked.ownWords ? {} : { tainted: true, seen: urlsIn(asked.request) },
       this.event ? { tainted: true, seen: urlsIn(this.event) } : {},
     );
   }
@@ -89,7 +95,7 @@ export class Turn {
 
   async remember(answer: string, request: string): Promise<void> {
     const { view } = this;
-    if (!view) return;
+    if (!view || this.run.flow.shadow) return;
     const { tainted, privateSources } = this.exposure();
     const entry = {
       ...view,
@@ -160,8 +166,8 @@ export class Turn {
       try {
         if (at.index >= MOST_CALLS_AT_ONCE) throw new UserError(`Ask for at most ${MOST_CALLS_AT_ONCE} calls at once.`);
         if (!withinLimits(call.tool, asked.limits)) throw new Forbidden(`This run may not use ${call.tool}.`);
-        const { signal, request } = asked;
-        const used = await useTool({ services, run, signal, request, exposure: at.exposure }, key, call);
+        const { signal, ownWords } = asked;
+        const used = await useTool({ services, run, signal, ownWords, exposure: at.exposure }, key, call);
         return this.took(call, used, at.round);
       } catch (error) {
         if (mustUnwind(error, run) || asked.signal.aborted || isStoreTrouble(error)) throw error;
@@ -173,6 +179,8 @@ export class Turn {
       { label: `${call.tool} was not done`, repeatable: true },
       async () => failure,
     );
+    // The name goes into a pinned run's list of tools, where it must be no pattern.
+    if (call.tool === withNameCharacters(call.tool) && withinLimits(call.tool, asked.limits)) this.failed.push(call);
     // An error can quote a server or a page.
     if (run.has(`${key}/cleared`)) this.own = combined(this.own, { tainted: true });
     return resultPart(call, `Not done. ${reason}`, true);
@@ -182,10 +190,11 @@ export class Turn {
     const { flow } = this.run;
     const { evidence = [] } = result;
     // A tool that repeats its arguments must not make an address of the model's own look like one that it read.
-    const given = new Set(this.exposure().tainted ? urlsIn(JSON.stringify(call.input)) : []);
+    const given = new Set(this.exposure().tainted ? stringsIn(call.input).flatMap(urlsIn) : []);
     const quoted = evidence.flatMap(({ text }) => urlsIn(text)).filter((url) => !given.has(url));
     const seen = [...quoted, ...evidence.flatMap(({ link }) => urlsIn(link ?? ""))];
     this.own = combined(this.own, { tainted: evidence.length > 0, seen });
+    this.failed = this.failed.filter((earlier) => !triesAgain(earlier, call, prepared));
     this.calls.push(
       tracedCall(call, prepared, { request: this.asked.request, round, now: flow.scheduledFor, tz: flow.tz }),
     );
@@ -195,7 +204,8 @@ export class Turn {
   private async finalAnswer({ text: written, cutShort }: Reply): Promise<{ text: string; message: Message }> {
     const acted = this.calls.some((call) => call.kind !== "read");
     if (written === "" && !acted) throw new UserError("The model gave an empty answer; ask again.");
-    const text = `${written || "Done."}${cutShort ? "\n\n(The model's answer was cut off at its length limit.)" : ""}`;
-    return { text, message: await fromMarkdown(text, linksAllowed(this.exposure())) };
+    const text = `${written || "Done."}${cutShort ? `\n\n(${CUT_SHORT})` : ""}`;
+    const allowed = linksAllowed(this.exposure());
+    return { text: withoutStrangeLinks(text, allowed), message: await fromMarkdown(text, allowed) };
   }
 }

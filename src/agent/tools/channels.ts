@@ -86,11 +86,11 @@ function evidenceOf({ id, text, replies, author, authorName, at, link }: History
  * An automation's result may go out unasked, being the operator's or always allowed. So a private channel that the
  * model turns to after reading others' words, and that the request does not name, is a way out.
  */
-function mayLeak({ run: { flow }, exposure, request }: ToolContext, channel: ChannelInfo): boolean {
+function mayLeak({ run: { flow }, exposure, ownWords }: ToolContext, channel: ChannelInfo): boolean {
   const { target, owner } = flow;
   const staysPrivate =
     target.kind === "dm" ? target.person === owner : target.kind === "chat" && sameChannel(target.place, channel.place);
-  const named = foldName(request)
+  const named = foldName(ownWords)
     .match(/#[\p{L}\p{N}_-]+/gu)
     ?.includes(`#${foldName(channel.name)}`);
   return (flow.trusted || flow.automation !== null) && exposure.tainted && channel.private && !staysPrivate && !named;
@@ -104,7 +104,7 @@ export const readChannelTool = defineTool({
     const { flow } = context.run;
     const channel = await usableChannel(context.services, flow.owner, "read", queryFor(context, input.channel));
     const thread = input.thread === HERE ? flow.origin?.place.thread : input.thread;
-    const { from, to, pinned, words } = rangeOf(context, input);
+    const { from, to, pinned, words } = rangeOf(context, { ...input, thread });
     const span = words || ["from", "to"].flatMap((end) => (pinned[end] ? `${end} ${pinned[end]}` : [])).join(" ");
     return {
       plan: { place: { ...channel.place, ...(thread ? { thread } : {}) }, from, to },

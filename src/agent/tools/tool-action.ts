@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { type Action, defineAction } from "../../flows/action.ts";
+import { urlsIn } from "../model/links.ts";
 import { TOOL_ACTION } from "../model/pin.ts";
 import { withAbsoluteTimes } from "../model/relative-times.ts";
 import type { AgentServices } from "../model/services.ts";
-import { UNEXPOSED } from "../sessions/exposure.ts";
+import { combined } from "../sessions/exposure.ts";
 
 export function toolAction(services: AgentServices): Action {
   return defineAction({
@@ -20,11 +21,9 @@ export function toolAction(services: AgentServices): Action {
         tz: run.flow.tz,
       }) as JsonObject;
       const input = typeof stdin === "string" ? { ...timed, text: stdin } : timed;
-      // No model chose these arguments in this run.
-      const { result } = await useTool({ services, run, signal, exposure: UNEXPOSED, request: "" }, key, {
-        tool,
-        input,
-      });
+      // No model chose the arguments in this run, but one may have drafted the text.
+      const exposure = combined(typeof stdin === "string" ? { tainted: true, seen: urlsIn(stdin) } : {});
+      const { result } = await useTool({ services, run, signal, exposure, ownWords: "" }, key, { tool, input });
       if (!result.evidence) return { stdout: "" };
       return { json: result.evidence as unknown as Json, stdout: result.evidence.map(({ text }) => text).join("\n") };
     },

@@ -13,7 +13,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** What the model had been shown when it asked for this call. */
   exposure: Exposure;
-  request: string;
+  /** What the asker wrote themselves. */
+  ownWords: string;
 }
 
 /** A call whose arguments have been checked and resolved. It is recorded, so what was approved is what is done. */

@@ -28,6 +28,7 @@ export interface ToolLimits {
   conversation: boolean;
   /** Names or patterns. By default, all. */
   only?: string[] | undefined;
+  except?: string[];
 }
 
 export function toolNamed(name: string): Tool {
@@ -35,7 +36,8 @@ export function toolNamed(name: string): Tool {
 }
 
 /** Checked for each call too, since a model can ask for a tool that it was not offered. */
-export function withinLimits(name: string, { conversation, only }: ToolLimits): boolean {
+export function withinLimits(name: string, { conversation, only, except }: ToolLimits): boolean {
+  if (except?.includes(name)) return false;
   return (conversation || !IN_CONVERSATION.some((tool) => tool.name === name)) && matchesAny(only ?? ["*"], name);
 }
 

@@ -16,9 +16,10 @@ const RESULTS: Record<Beat["result"], string> = {
   running: "is under way",
 };
 
-/** A shell that lacks the gateway's model must not take the heartbeat away. */
+/** Only a first heartbeat is made here. A shell's model, admins and zone may not be the gateway's, so it changes none. */
 async function catchUp(app: App): Promise<void> {
-  if (hasModel(app.config) && app.orders.copiesFile) await syncHeartbeat(app);
+  const { hash } = await heartbeatState(app.store.db);
+  if (hash === null && hasModel(app.config) && app.orders.copiesFile) await syncHeartbeat(app);
 }
 
 function last(flags: JsonFlag): Promise<void> {
