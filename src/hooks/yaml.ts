@@ -34,10 +34,13 @@ export function readBy<T>(read: (text: string) => T): z.ZodType<T> {
 
 export const duration = readBy(parseDuration);
 
-/** A list, or one item on its own. */
+/** A list, with or without its brackets. YAML takes `a, b` for one text, which as a pattern would match nothing. */
 export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.preprocess(
-    (value) => (Array.isArray(value) || value === undefined ? value : [value]),
+    (value) => {
+      if (typeof value === "string") return value.split(/\s*,\s*/).filter(Boolean);
+      return Array.isArray(value) || value === undefined ? value : [value];
+    },
     z.array(item, "is missing"),
   );
 }

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { checkToolServers } from "../../src/agent/model/doctor.ts";
 import { modelWork } from "../../src/agent/model/work.ts";
 import { startSlack } from "../stand-ins/slack.ts";
 import { posted } from "../support/conversation.ts";
@@ -10,7 +11,7 @@ import { freshHome, profiles } from "../support/profiles.ts";
 import { startProgram } from "../support/program.ts";
 import { freePort } from "../support/servers.ts";
 import { call, calls, rounds } from "./model.ts";
-import { agentWorkspace, mcpServer, modelBot, startModel } from "./rig.ts";
+import { agentWorkspace, mcpServer, modelBot, oddServer, startModel } from "./rig.ts";
 
 const turn = modelWork("add them up", { session: "isolated" }).workflow;
 const servers = (mcpServers: object) => JSON.stringify({ mcpServers });
@@ -82,6 +83,19 @@ test("a server that does not start leaves the turn its other tools, and a mistak
   expect(model.asked[0].system).toContain("The tools of gone are out of reach");
   home.write("reprise.yaml", "mcpServers:\n  a:\n    command: x\n    alow: [slack:U1]\n");
   expect((await run(turn)).reason).toMatch(/reprise.yaml, at mcpServers.a.*alow/);
+  home.write("reprise.yaml", "mcp_servers:\n  a:\n    command: x\n");
+  expect((await run(turn)).reason).toMatch(/"mcp_servers" is not a setting/);
+});
+
+test("doctor warns of a denied tool that does not exist, and of tools beyond what a model is offered", async () => {
+  const { home, bot } = await modelBot(() => "Fine.");
+  home.write("AGENTS.md", "---\ndeny_tools: [get-env, all__get-env]\n---\n");
+  home.write("reprise.yaml", servers({ all: mcpServer("everything"), odd: oddServer("130") }));
+  const warnings = (await checkToolServers(bot.app)).filter(({ level }) => level === "warning");
+  expect(warnings.map(({ text }) => text)).toEqual([
+    expect.stringContaining('"get-env", which is no tool'),
+    expect.stringContaining("never sees odd__spare"),
+  ]);
 });
 
 test("a writing tool that gives no answer is not called again without its owner's word", async () => {

@@ -16,6 +16,7 @@ const tools = [
   },
   { name: "loose", inputSchema: {}, outputSchema: { type: "object", required: ["id"] } },
   { name: "wordy", inputSchema: {} },
+  ...Array.from({ length: Number(process.argv[2]) }, (_, index) => ({ name: `spare${index}` })),
 ].map((tool) => ({
   ...tool,
   inputSchema: { type: "object", ...tool.inputSchema },

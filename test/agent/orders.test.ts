@@ -134,6 +134,9 @@ test.each([
   ["approvers: [ana]", /"ana" is not a person/],
   ["budgets:\n  run:\n    cost: 1,5", /"1,5" is not an amount/],
   ["budgets:\n  run:\n    time: 5", /not a duration/],
+  ["approvers: [slack:U1 slack:U2]", /is not a person/],
+  ["approvers: slack:@ana", /is not a person/],
+  ["approvers:\n  leads: slack:U1", /approvers.leads.*write a channel as "#name"/],
   ["deny_tools: *", /line 2.*quote what starts with/],
 ])("%j is refused, with its cause", async (matter, cause) => {
   await expect(readRules(rules(matter))).rejects.toThrow(cause);
@@ -151,13 +154,41 @@ test.each([
   expect(coversUrl(pattern, new URL(url))).toBe(covered);
 });
 
+test.each([
+  "# Orders\n\n---\ndeny_tools: [fetch_url]\n---\n",
+  "—\ndeny_tools: [fetch_url]\n—\n",
+  "deny_tools: [fetch_url]\n---\nBe brief.",
+  "---\ntargets: []\n---\ndeny_tools: [fetch_url]\n---\n",
+])("a rule that would be taken for text in %j is refused", async (content) => {
+  await expect(readRules(content)).rejects.toThrow(/"deny_tools" is outside the front matter/);
+});
+
+test("a list needs no brackets, and text may speak of a rule", async () => {
+  expect(await readRules(rules("deny_tools: fetch_url, run_*", "Always name your\nsources: all of them."))).toEqual({
+    deny_tools: ["fetch_url", "run_*"],
+  });
+});
+
+test("a channel's approvers hold for an automation that was set up in it, and not for an answer there", async () => {
+  const { ask, advanceTo, press, home, ben, leads } = await agentWorkspace(() => "We ship at 5");
+  const asked = await ask("when do we ship?", { in: leads });
+  await ask("do that every day at 10:00", { in: leads, under: asked, mention: true });
+  home.write("AGENTS.md", rules(`approvers: ${ben.id}`));
+  expect((await advanceTo("2027-01-11T09:00:00Z")).answers).toMatchObject([{ buttons: [], place: leads.place }]);
+
+  home.write("AGENTS.md", rules(`approvers:\n  "#leads": ${ben.id}`));
+  const card = (await advanceTo("2027-01-12T09:00:00Z")).answers.find(({ buttons }) => buttons.includes("Approve"));
+  expect((await press(card, "Approve", ben)).text).toContain("We ship at 5");
+  expect((await ask("and where to?", { in: leads })).answers).toMatchObject([{ text: "We ship at 5", buttons: [] }]);
+});
+
 test("curly quotes and non-breaking spaces give the same rules as plain ones", async () => {
   expect(await readRules(rules("deny_tools:\u00a0[“files__*”, ‘fetch_url’]"))).toEqual({
     deny_tools: ["files__*", "fetch_url"],
   });
 });
 
-test("every recipient of a mail has to be an allowed target", async () => {
+test("every recipient of a mail has to be an allowed target, and its approver has to count for them all", async () => {
   const { home, bot } = await modelBot(() => "");
   home.write("AGENTS.md", rules('targets: "*@example.com"'));
   const run = { flow: { cause: "command", origin: null }, mark() {} };
@@ -168,4 +199,11 @@ test("every recipient of a mail has to be an allowed target", async () => {
     kind: "refuse",
     reason: expect.stringContaining("a@evil.test"),
   });
+
+  home.write(
+    "AGENTS.md",
+    rules('approvers: { "*@press.test": [slack:U1, slack:U2], "*@a.test": slack:U2, "*": slack:U3 }'),
+  );
+  expect(await ruling("x@press.test", "x@a.test")).toMatchObject({ kind: "ask", approvers: ["slack:U2"] });
+  expect(await ruling("x@press.test", "x@b.test")).toMatchObject({ kind: "refuse" });
 });

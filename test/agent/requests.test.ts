@@ -3,16 +3,15 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { modelWork } from "../../src/agent/model/work.ts";
 import { startBot } from "../support/bot.ts";
 import { freshHome } from "../support/profiles.ts";
 import { call, calls, refusal, rounds } from "./model.ts";
-import { invoke, modelBot, runFlow } from "./rig.ts";
+import { invoke, modelBot, oddServer, runFlow } from "./rig.ts";
 
 const turn = (request = "have a look") => modelWork(request, { session: "main" }).workflow;
-const odd = { command: process.execPath, args: [fileURLToPath(new URL("odd-server.mjs", import.meta.url))] };
+const odd = oddServer();
 
 /** A Chat Completions server that gives these messages in turn, and keeps each request as it came. */
 async function wireBot(...replies: object[]) {

@@ -63,6 +63,11 @@ export function mcpServer(name: "everything" | "filesystem", ...args: string[]) 
   return { command: process.execPath, args: [fileURLToPath(program), ...args] };
 }
 
+/** With this many spare tools. */
+export function oddServer(spare = "0") {
+  return { command: process.execPath, args: [fileURLToPath(new URL("odd-server.mjs", import.meta.url)), spare] };
+}
+
 /** A model's answer that the test gives when it chooses. */
 export function deferred() {
   let resolve: (answer: Answer) => void;

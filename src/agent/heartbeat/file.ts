@@ -3,7 +3,7 @@ import { MINUTE } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
 import { duration, readBy, readYaml } from "../../hooks/yaml.ts";
 import { checkZone } from "../../scheduler/time/zones.ts";
-import { splitFrontMatter } from "../orders/front-matter.ts";
+import { checkNoneMisplaced, splitFrontMatter } from "../orders/front-matter.ts";
 import { person, withoutDescription } from "../orders/rules.ts";
 
 export const HEARTBEAT_FILE = "HEARTBEAT.md";
@@ -38,19 +38,18 @@ function readHours(text: string): ActiveHours | null {
   return to - from === 1440 ? null : { from, to: to % 1440 };
 }
 
-const settings = z.preprocess(
-  withoutDescription,
-  z.strictObject({
-    every: duration
-      .refine((ms) => ms >= MINUTE && ms % MINUTE === 0, "must be whole minutes, from 1m up")
-      .default(30 * MINUTE),
-    active_hours: readBy(readHours).default({ from: 8 * 60, to: 22 * 60 }),
-    tz: readBy(checkZone).optional(),
-    owner: person.optional(),
-    to: readBy(String).optional(),
-    model: readBy(String).optional(),
-  }),
-);
+const fields = {
+  every: duration
+    .refine((ms) => ms >= MINUTE && ms % MINUTE === 0, "must be whole minutes, from 1m up")
+    .default(30 * MINUTE),
+  active_hours: readBy(readHours).default({ from: 8 * 60, to: 22 * 60 }),
+  tz: readBy(checkZone).optional(),
+  owner: person.optional(),
+  to: readBy(String).optional(),
+  model: readBy(String).optional(),
+};
+
+const settings = z.preprocess(withoutDescription, z.strictObject(fields));
 
 export type HeartbeatFile = z.infer<typeof settings> & {
   /** Empty when the file holds nothing to check. */
@@ -68,6 +67,7 @@ function checklistOf(body: string): string {
 
 export async function readHeartbeatFile(content: string): Promise<HeartbeatFile> {
   const { matter, body } = splitFrontMatter(HEARTBEAT_FILE, content);
+  checkNoneMisplaced(HEARTBEAT_FILE, body, Object.keys(fields));
   if (body.length > LONGEST_CHECKLIST)
     throw new UserError(`${HEARTBEAT_FILE} is over 20,000 characters, and is sent on every beat; shorten it.`);
   return { ...(await readYaml(HEARTBEAT_FILE, matter, settings)), checklist: checklistOf(body) };

@@ -6,7 +6,9 @@ import { fileStamp } from "../../hooks/file-stamp.ts";
 import { readHeartbeatFile } from "../heartbeat/file.ts";
 import { heartbeatPath, zoneFor } from "../heartbeat/manage.ts";
 import { timedTasksIn } from "../heartbeat/migrate.ts";
+import { matches, matchesAny } from "../orders/patterns.ts";
 import type { StandingOrders } from "../orders/standing-orders.ts";
+import type { ServerState } from "../tools/mcp-servers.ts";
 import type { AgentServices } from "./services.ts";
 import { hasModel } from "./work.ts";
 
@@ -28,14 +30,44 @@ export async function checkHooks({ hooks }: Parts): Promise<Finding[]> {
   }));
 }
 
-export async function checkToolServers({ toolServers }: Parts): Promise<Finding[]> {
-  return (await toolServers.serversFor(OPERATOR)).map(({ name, tools, problem }) => ({
-    subject: "tools",
-    level: problem ? "problem" : "ok",
-    text:
-      problem ??
-      `${name} has ${plural(tools.length, "tool")}, ${tools.filter((tool) => tool.readOnly).length} read-only.`,
-  }));
+/** What would otherwise pass unnoticed: a rule that denies nothing, and tools that no model is shown. */
+async function checkToolNames({ orders }: Parts, servers: ServerState[]): Promise<Finding[]> {
+  const { BUILT_IN, MOST_TOOLS } = await import("../tools/toolbox.ts");
+  const denied = (await orders.current()).rules.deny_tools ?? [];
+  const names = [...BUILT_IN, ...servers.flatMap(({ tools }) => tools)].map(({ name }) => name);
+  const findings = denied
+    .filter((pattern) => !names.some((name) => matches(pattern, name)))
+    .map(
+      (pattern): Finding => ({
+        subject: "orders",
+        level: "warning",
+        text: `deny_tools lists "${pattern}", which is no tool on offer.`,
+        fix: "Check its spelling. An MCP tool is written SERVER__TOOL.",
+      }),
+    );
+  const offered = names.filter((name) => !matchesAny(denied, name));
+  if (offered.length > MOST_TOOLS)
+    findings.push({
+      subject: "tools",
+      level: "warning",
+      text: `There are ${offered.length} tools and a model is offered ${MOST_TOOLS}, so it never sees ${offered[MOST_TOOLS]} or those after it.`,
+      fix: 'Narrow a server with "tools" in reprise.yaml.',
+    });
+  return findings;
+}
+
+export async function checkToolServers(parts: Parts): Promise<Finding[]> {
+  const servers = await parts.toolServers.serversFor(OPERATOR);
+  const findings = servers.map(
+    ({ name, tools, problem }): Finding => ({
+      subject: "tools",
+      level: problem ? "problem" : "ok",
+      text:
+        problem ??
+        `${name} has ${plural(tools.length, "tool")}, ${tools.filter((tool) => tool.readOnly).length} read-only.`,
+    }),
+  );
+  return servers.some(({ problem }) => problem) ? findings : [...findings, ...(await checkToolNames(parts, servers))];
 }
 
 export async function checkHeartbeat({ config, store }: Parts): Promise<Finding[]> {

@@ -32,11 +32,17 @@ const server = z
 
 const price = z.strictObject({ input: z.number().min(0), output: z.number().min(0) });
 
-const settings = z.looseObject({
-  mcpServers: z.record(z.string(), server).nullish(),
-  /** Dollars for a million tokens, by model. */
-  prices: z.record(z.string(), price).nullish(),
-});
+const settings = z.strictObject(
+  {
+    mcpServers: z.record(z.string(), server).nullish(),
+    /** Dollars for a million tokens, by model. */
+    prices: z.record(z.string(), price).nullish(),
+  },
+  {
+    error: (issue) =>
+      `${issue.code === "unrecognized_keys" ? `"${issue.keys[0]}" is not a setting; ` : ""}it holds only mcpServers and prices`,
+  },
+);
 
 export type ServerSettings = z.infer<typeof server>;
 export type Price = z.infer<typeof price>;

@@ -58,12 +58,11 @@ async function subjectOf(
   };
 }
 
-/** The longest pattern is the most particular one. */
-function approversOf(approvers: Record<string, PersonId[]>, subjects: Subject[]): PersonId[] | undefined {
-  const [pattern] = Object.keys(approvers)
-    .filter((each) => subjects.some(({ coveredBy }) => coveredBy(each)))
-    .sort((a, b) => b.length - a.length);
-  return pattern === undefined ? undefined : approvers[pattern];
+/** For each subject, the longest pattern is the most particular one. Whoever approves has to count for them all. */
+function approversOf(rules: [string, PersonId[]][], subjects: Subject[]): PersonId[] | undefined {
+  const longestFirst = rules.toSorted(([a], [b]) => b.length - a.length);
+  const lists = subjects.flatMap(({ coveredBy }) => longestFirst.filter(([pattern]) => coveredBy(pattern)).slice(0, 1));
+  return lists[0]?.[1].filter((person) => lists.every(([, people]) => people.includes(person)));
 }
 
 /** The gate asks this just before each effect and tool call, so the current version rules, however long the flow waited. */
@@ -73,19 +72,32 @@ export function ordersCheck(services: Services): PolicyCheck {
     const { targets, approvers = {} } = orders.rules;
     const denied = proposal.kind === "tool" && denial(orders, proposal.name);
     if (denied) return { kind: "refuse", reason: denied };
-    if (!(targets || orders.rules.approvers) || isAnswer(run.flow, proposal)) return null;
+    if (!(targets || orders.rules.approvers)) return null;
+    const answer = isAnswer(run.flow, proposal);
+    // Setting an automation up in a channel must not be a way round that channel's approvers.
+    if (answer && (run.flow.automation === null || run.flow.origin?.direct || proposal.target.startsWith("dm:")))
+      return null;
 
     const patterns = [...(targets ?? []), ...Object.keys(approvers)];
     const subjects = await Promise.all(
       targetsOf(proposal).map((target) => subjectOf(services, { ...proposal, target }, patterns)),
     );
-    const barred = targets && proposal.kind !== "tool" && subjects.find(({ coveredBy }) => !targets.some(coveredBy));
+    const barred =
+      targets && !answer && proposal.kind !== "tool" && subjects.find(({ coveredBy }) => !targets.some(coveredBy));
     if (barred)
       return {
         kind: "refuse",
         reason: `The standing orders (version ${orders.version}) do not allow sending to ${barred.name}.`,
       };
-    const required = approversOf(approvers, subjects);
+    const required = approversOf(
+      Object.entries(approvers).filter(([pattern]) => !answer || pattern !== "*"),
+      subjects,
+    );
+    if (required?.length === 0)
+      return {
+        kind: "refuse",
+        reason: "The standing orders name no one person who may approve all of its recipients.",
+      };
     return required
       ? { kind: "ask", reason: "The standing orders name who must approve this.", approvers: required }
       : null;

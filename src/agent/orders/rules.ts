@@ -4,14 +4,14 @@ import { isRecord } from "../../core/json.ts";
 import { OPERATOR, type PersonId, platformOf } from "../../core/places.ts";
 import type { Rules } from "../../flows/orders.ts";
 import { duration, listOf, readBy, readYaml } from "../../hooks/yaml.ts";
-import { splitFrontMatter } from "./front-matter.ts";
+import { checkNoneMisplaced, splitFrontMatter } from "./front-matter.ts";
 
 export const ORDERS_FILE = "AGENTS.md";
 const LONGEST_ORDERS = 64_000;
 
 function readPerson(text: string): PersonId {
   const person = text.replace(/^\w+/, (platform) => platform.toLowerCase());
-  if (person !== OPERATOR && platformOf(person) === null)
+  if (person !== OPERATOR && (platformOf(person) === null || !/^\w+:[^\s@*,]+$/.test(person)))
     throw new UserError(`"${text}" is not a person; write one as slack:U123 or telegram:42`);
   return person;
 }
@@ -34,8 +34,12 @@ const fields = {
   approvers: z.preprocess(
     (value) => (isRecord(value) || value === undefined ? value : { "*": value }),
     z.record(
-      z.string(),
+      z.string().regex(/[#:.@*_]/),
       listOf(person).refine((people) => people.length > 0, "must name someone"),
+      {
+        error: ({ code }) =>
+          code === "invalid_key" ? 'is no channel, address or tool; write a channel as "#name"' : undefined,
+      },
     ),
   ),
   budgets: z.strictObject({ run: budget, day: budget }).partial(),
@@ -62,7 +66,8 @@ const rules = z.preprocess(
 export async function readRules(content: string): Promise<Rules> {
   if (content.length > LONGEST_ORDERS)
     throw new UserError(`${ORDERS_FILE} is over 64,000 characters, and goes into every model call; shorten it.`);
-  const { matter } = splitFrontMatter(ORDERS_FILE, content);
+  const { matter, body } = splitFrontMatter(ORDERS_FILE, content);
+  checkNoneMisplaced(ORDERS_FILE, body, Object.keys(fields));
   // Either slip is valid YAML, and would leave a rule that never applies.
   const straight = matter.replace(/[“”„]/g, '"').replace(/[‘’]/g, "'");
   const [, channel] = /^[ \t]+(#[^\s#:]+):\s*[-[\s"']*(?:slack|discord|telegram):/im.exec(straight) ?? [];

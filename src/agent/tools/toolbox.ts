@@ -11,7 +11,7 @@ import type { BuiltInTool, Tool } from "./tool.ts";
 import { listWorkflowsTool, runWorkflowTool } from "./workflows.ts";
 
 /** OpenAI takes no more in one request. */
-const MOST_TOOLS = 128;
+export const MOST_TOOLS = 128;
 
 const ANYWHERE = [
   readChannelTool,
@@ -23,6 +23,7 @@ const ANYWHERE = [
 ];
 /** Only for someone who is there asking, so that no run or task can multiply itself. */
 const IN_CONVERSATION = [createAutomationTool, changeAutomationTool, backgroundTaskTool];
+export const BUILT_IN: BuiltInTool[] = [...ANYWHERE, ...IN_CONVERSATION];
 
 export interface ToolLimits {
   conversation: boolean;
@@ -32,7 +33,7 @@ export interface ToolLimits {
 }
 
 export function toolNamed(name: string): Tool {
-  return [...ANYWHERE, ...IN_CONVERSATION].find((tool) => tool.name === name) ?? (mcpTool(name) as Tool);
+  return BUILT_IN.find((tool) => tool.name === name) ?? (mcpTool(name) as Tool);
 }
 
 /** Checked for each call too, since a model can ask for a tool that it was not offered. */
@@ -50,8 +51,7 @@ export async function offeredTools(
   const denied = (await services.orders.of(run)).rules.deny_tools ?? [];
   const named = limits.only?.some((pattern) => pattern.includes("*")) ? undefined : limits.only;
   const servers = await services.toolServers.serversFor(run.flow.owner, named);
-  const builtIn: BuiltInTool[] = [...ANYWHERE, ...IN_CONVERSATION];
-  const tools = [...builtIn.map((tool) => tool.offer()), ...servers.flatMap((server) => server.tools)]
+  const tools = [...BUILT_IN.map((tool) => tool.offer()), ...servers.flatMap((server) => server.tools)]
     .filter(({ name }) => withinLimits(name, limits) && !matchesAny(denied, name))
     .slice(0, MOST_TOOLS)
     .map(({ name, description, schema }) => ({ name, description, schema }));
