@@ -1,13 +1,12 @@
 import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { UserError } from "../core/errors.ts";
-import { isRecord } from "../core/json.ts";
 import { shorten } from "../core/text.ts";
 import { readTextFile } from "../flows/pipeline/text-file.ts";
 import { childEnvironment } from "../flows/shell/environment.ts";
 import { runProcess } from "../flows/shell/process.ts";
 import { formatDuration } from "../scheduler/time/durations.ts";
-import { EVENT_NAMES, GUARD_EVENT, HOOK_TIMEOUT_MS, type Hook, notAnEvent } from "./hook.ts";
+import { EVENT_NAMES, GUARD_EVENT, HOOK_TIMEOUT_MS, type Hook, notAnEvent, refusalIn } from "./hook.ts";
 import { duration, listOf, readYaml } from "./yaml.ts";
 
 const definition = z.strictObject({
@@ -17,11 +16,10 @@ const definition = z.strictObject({
   description: z.string().optional(),
 });
 
-/** A guard that exits with 0 allows, unless it printed a verdict as a module would return one. */
+/** A guard that exits with 0 allows, unless what it printed ends in a verdict as a module would return one. */
 function printedRefusal(stdout: string): string | null {
-  if (!stdout.trimStart().startsWith("{")) return null;
-  const verdict: unknown = JSON.parse(stdout);
-  return isRecord(verdict) && verdict.refuse ? String(verdict.refuse) : null;
+  const start = stdout.search(/^[ \t]*\{/m);
+  return start < 0 ? null : refusalIn(JSON.parse(stdout.slice(start)));
 }
 
 /** A shell line that gets each event as JSON on its standard input. */

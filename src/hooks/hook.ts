@@ -1,4 +1,6 @@
 import { SECOND } from "../core/clock.ts";
+import { UserError } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
 import type { HookEvent, HookEventName } from "../core/lifecycle.ts";
 
 export const EVENT_NAMES = [
@@ -37,4 +39,11 @@ export function isEventName(name: string): name is HookEventName {
 
 export function notAnEvent(name: unknown): string {
   return `"${String(name)}" is not an event; the events are ${EVENT_NAMES.join(", ")}`;
+}
+
+/** A verdict in any other form may have been meant as a refusal, so it counts as a failure. */
+export function refusalIn(verdict: unknown): string | null {
+  if (verdict === undefined || verdict === null) return null;
+  if (isRecord(verdict) && "refuse" in verdict) return verdict.refuse ? String(verdict.refuse) : null;
+  throw new UserError('it must return nothing, or { refuse: "the reason" }');
 }

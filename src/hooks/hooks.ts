@@ -119,6 +119,7 @@ export class Hooks {
     const stamps = new Map(
       present.filter((name) => HOOK_FILE.test(name)).map((name) => [name, fileStamp(join(folder, name))]),
     );
+    const guards = [...this.loaded].filter(([, { hook }]) => hook.events.includes(GUARD_EVENT)).map(([name]) => name);
     for (const [name, { stamp, hook, tail, retryAt }] of this.loaded) {
       if (stamps.get(name) === stamp && performance.now() < retryAt) continue;
       this.loaded.delete(name);
@@ -126,12 +127,12 @@ export class Hooks {
     }
     const added = [...stamps].filter(([name]) => !this.loaded.has(name));
     this.loading = added.length > 0;
-    await Promise.all(added.map(([name, stamp]) => this.load(join(folder, name), stamp)));
+    await Promise.all(added.map(([name, stamp]) => this.load(join(folder, name), stamp, guards.includes(name))));
     this.loading = false;
   }
 
-  private async load(path: string, stamp: string | null): Promise<void> {
-    const hook = await (await import("./load.ts")).loadHook(path, this.home);
+  private async load(path: string, stamp: string | null, wasGuard: boolean): Promise<void> {
+    const hook = await (await import("./load.ts")).loadHook(path, this.home, wasGuard);
     if (hook.problem) this.log.warn({ hook: hook.name, error: hook.problem }, "a hook could not be loaded");
     const retryAt = hook.problem ? performance.now() + MINUTE : Number.POSITIVE_INFINITY;
     if (this.closed) hook.close();

@@ -6,7 +6,7 @@ import { GUARD_EVENT, type Hook } from "./hook.ts";
 import { loadModuleHook } from "./module-hook.ts";
 
 /** Never throws. A file that cannot be loaded, and may have been meant as a guard, refuses every tool call. */
-export async function loadHook(path: string, home: string): Promise<Hook> {
+export async function loadHook(path: string, home: string, wasGuard: boolean): Promise<Hook> {
   const kind = /\.ya?ml$/i.test(path) ? "command" : "module";
   try {
     return await (kind === "command" ? loadCommandHook : loadModuleHook)(path, home);
@@ -16,7 +16,7 @@ export async function loadHook(path: string, home: string): Promise<Hook> {
     return {
       name: basename(path),
       kind,
-      events: /tool.?before|before.?tool/i.test(source) ? [GUARD_EVENT] : [],
+      events: wasGuard || /tool.?before|before.?tool/i.test(source) ? [GUARD_EVENT] : [],
       problem,
       call: () => Promise.reject(new UserError(problem)),
       close() {},

@@ -2,11 +2,10 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { messageOf, UserError } from "../core/errors.ts";
-import { isRecord } from "../core/json.ts";
 import type { HookEvent } from "../core/lifecycle.ts";
 import { childEnvironment } from "../flows/shell/environment.ts";
 import { formatDuration } from "../scheduler/time/durations.ts";
-import { GUARD_EVENT, HOOK_TIMEOUT_MS, type Hook, isEventName, notAnEvent } from "./hook.ts";
+import { GUARD_EVENT, HOOK_TIMEOUT_MS, type Hook, isEventName, notAnEvent, refusalIn } from "./hook.ts";
 
 const HEAP_MB = 256;
 
@@ -73,12 +72,6 @@ class Thread {
     for (const settle of this.waiting.values()) settle({ error });
     void this.worker.terminate();
   }
-}
-
-function refusalIn(verdict: unknown): string | null {
-  if (verdict === undefined || verdict === null) return null;
-  if (isRecord(verdict) && "refuse" in verdict) return verdict.refuse ? String(verdict.refuse) : null;
-  throw new UserError('it must return nothing, or { refuse: "the reason" }');
 }
 
 export async function loadModuleHook(path: string, home: string): Promise<Hook> {

@@ -107,6 +107,13 @@ test.each([
     "on: tool.before\nrun: echo Not on Fridays >&2; exit 1",
     /refused it: Not on Fridays/,
   ],
+  [
+    "logs before its verdict",
+    "a.yaml",
+    `on: tool.before\nrun: echo checking; echo '{"refuse":"No"}'`,
+    /refused it: No/,
+  ],
+  ["prints another verdict", "a.yaml", `on: tool.before\nrun: echo '{"decision":"block"}'`, /must return nothing/],
   ["is a command that hangs", "a.yaml", "on: tool.before\nrun: sleep 600\ntimeout: 200ms", /took more than 200ms/],
   ["is a misspelt command", "a.yaml", "on: tool.before\nrnu: exit 0", /broken, so it refuses/],
 ])("a guard that %s refuses, and once mended lets the call through", async (_name, file, source, reason) => {
@@ -118,6 +125,14 @@ test.each([
     file.endsWith("yaml") ? "on: tool.before\nrun: exit 0" : 'export default { "tool.before"() {} };',
   );
   expect((await run(turn)).output[0]).toContain("They have none");
+});
+
+test("a guard that breaks goes on refusing, though what is left of it does not name the event", async () => {
+  const { home, run } = await modelBot(listing);
+  home.write("hooks/a.mjs", guard(""));
+  expect((await run(turn)).output[0]).toContain("They have none");
+  home.write("hooks/a.mjs", 'export { default } from "./_moved.mjs";');
+  expect((await run(turn)).output[0]).toMatch(/broken, so it refuses/);
 });
 
 test("a hook that hangs or crashes holds up no flow", async () => {
