@@ -55,6 +55,11 @@ export interface HistoryRange {
   limit: number;
 }
 
+interface Remembered {
+  get(key: string): Promise<string | null>;
+  list(prefix: string): Promise<{ key: string; value: string }[]>;
+}
+
 /** What an adapter is given. It keeps nothing durable of its own. */
 export interface AdapterHost {
   clock: Clock;
@@ -67,12 +72,10 @@ export interface AdapterHost {
   overview(person: PersonId): Promise<Message[]>;
   /** Conversations in which the bot waits for a reply, to catch up on after downtime. */
   awaitedPlaces(): Promise<Place[]>;
-  /** Small durable values, such as backfill cursors, private to this platform. */
-  memory: {
-    get(key: string): Promise<string | null>;
-    set(key: string, value: string): Promise<void>;
-    list(prefix: string): Promise<{ key: string; value: string }[]>;
-  };
+  /** Small durable values, such as names, private to this platform. */
+  memory: Remembered & { set(key: string, value: string): Promise<void> };
+  /** The same for values that there is no end of, such as one a thread. Each is forgotten after `keepMs`. */
+  recent: Remembered & { set(key: string, value: string, keepMs: number): Promise<void> };
   /** For a platform with no history call: the messages that the bot has seen. */
   seen: {
     add(place: Place, message: HistoryMessage, replyTo?: string): Promise<void>;

@@ -1,12 +1,12 @@
 import type { AdapterHost, HistoryMessage } from "../adapters/adapter.ts";
 import { receive } from "../agent/inbox.ts";
+import { DAY } from "../core/clock.ts";
 import { channelKey, type Platform } from "../core/places.ts";
 import type { Services } from "../flows/services.ts";
 import { readSetting, settingsUnder, writeSetting } from "../store/settings.ts";
 import type { Store } from "../store/store.ts";
 
-function memoryOf(store: Store, platform: Platform): AdapterHost["memory"] {
-  const prefix = `${platform}/`;
+function memoryAt(store: Store, prefix: string): AdapterHost["memory"] {
   return {
     get: (key) => readSetting(store.db, prefix + key),
     set: (key, value) => store.write((tx) => writeSetting(tx, prefix + key, value)),
@@ -15,6 +15,31 @@ function memoryOf(store: Store, platform: Platform): AdapterHost["memory"] {
         key: key.slice(prefix.length),
         value,
       })),
+  };
+}
+
+/** Each value is stored behind the time at which it expires, so one statement finds all that have. */
+function recentAt(store: Store, prefix: string): AdapterHost["recent"] {
+  const memory = memoryAt(store, prefix);
+  const stamp = (later = 0): string => new Date(store.clock.now() + later).toISOString();
+  const unexpired = (stored: string | null): string | null =>
+    stored !== null && stored > stamp() ? stored.slice(stored.indexOf(" ") + 1) : null;
+  let pruneAt = 0;
+  return {
+    get: async (key) => unexpired(await memory.get(key)),
+    list: async (start) =>
+      (await memory.list(start)).flatMap(({ key, value: stored }) => {
+        const value = unexpired(stored);
+        return value === null ? [] : [{ key, value }];
+      }),
+    async set(key, value, keepMs) {
+      await memory.set(key, `${stamp(keepMs)} ${value}`);
+      if (store.clock.now() < pruneAt) return;
+      pruneAt = store.clock.now() + DAY;
+      await store.write((tx) =>
+        tx.db.deleteFrom("settings").where("key", "like", `${prefix}%`).where("value", "<", stamp()).execute(),
+      );
+    },
   };
 }
 
@@ -69,7 +94,8 @@ export function adapterHost(
     formFor: async (click) => (await chat()).formFor(services, click),
     overview: async (person) => (await chat()).overview(services, person),
     awaitedPlaces: async () => (await chat()).awaitedPlaces(services, platform),
-    memory: memoryOf(store, platform),
+    memory: memoryAt(store, `${platform}/`),
+    recent: recentAt(store, `${platform}/recent/`),
     seen: seenMessages(store),
     report: (problem) => void problems.set(platform, problem),
   };

@@ -11,9 +11,18 @@ import type { Form, Message } from "../../src/core/message.ts";
 import { channelKey, type Place } from "../../src/core/places.ts";
 import type { StandIn } from "../stand-ins/stand-in.ts";
 
+function memoryInMap(): AdapterHost["memory"] {
+  const memory = new Map<string, string>();
+  return {
+    get: async (key) => memory.get(key) ?? null,
+    set: async (key, value) => void memory.set(key, value),
+    list: async (prefix) =>
+      [...memory].filter(([key]) => key.startsWith(prefix)).map(([key, value]) => ({ key, value })),
+  };
+}
+
 /** The far side of an adapter, kept in memory so that a test can see it and make it fail. */
 export function recordingHost() {
-  const memory = new Map<string, string>();
   const seen = new Map<string, { channel: string; message: HistoryMessage; replyTo?: string }>();
   const state = {
     /** One for each key, in order of first arrival. */
@@ -39,12 +48,8 @@ export function recordingHost() {
     formFor: async () => state.form,
     overview: async () => state.overview,
     awaitedPlaces: async () => state.awaited,
-    memory: {
-      get: async (key) => memory.get(key) ?? null,
-      set: async (key, value) => void memory.set(key, value),
-      list: async (prefix) =>
-        [...memory].filter(([key]) => key.startsWith(prefix)).map(([key, value]) => ({ key, value })),
-    },
+    memory: memoryInMap(),
+    recent: memoryInMap(),
     seen: {
       async add(place, message, replyTo) {
         seen.set(`${channelKey(place)}/${message.id}`, { channel: channelKey(place), message, replyTo });

@@ -99,6 +99,22 @@ describe("catching up", () => {
       .toEqual(["buried", "in a DM", "in a new channel", "in a thread"]);
   });
 
+  test("costs one call a DM, and none for a channel in which nothing was said", async () => {
+    const { standIn, adapter, ana, general, leads, listen, load, received } = await start();
+    await listen();
+    for (const [index, where] of [general, leads, "dm" as const].entries()) {
+      await standIn.say(ana, `hello ${index}`, { in: where });
+      await received({ kind: "message", text: `hello ${index}` });
+    }
+    await adapter.close();
+    await standIn.say(ana, "missed", { in: "dm", missed: true });
+    const { calls } = standIn.rest.wire;
+    calls.length = 0;
+    await listen(await load());
+    await received({ kind: "message", text: "missed" });
+    expect(calls.filter((call) => call.includes("/channels/"))).toEqual(["GET /channels/:id/messages"]);
+  });
+
   test("a first DM that was missed comes before the one that follows it", async () => {
     const { standIn, state, ben, listen } = await start();
     await listen();

@@ -11,6 +11,9 @@ import { isSpoken, learnMentioned, newestFirst, readable, timeOf } from "./messa
 
 const CATCH_UP_MS = 7 * DAY;
 const CATCH_UP_MESSAGES = 1000;
+/** Discord does not list a bot's DMs, so their cursors are also the only record that they exist. */
+const DIRECT_KEPT_MS = 90 * DAY;
+const DIRECT = "direct:";
 /** How stale a cursor may get in a channel where nothing is for the bot. */
 const CURSOR_EVERY_MS = 30 * SECOND;
 
@@ -76,11 +79,14 @@ export class Inbox {
     }
   }
 
-  /** Catches up on DMs, which Discord does not list, and on wherever the bot waits for a reply. */
+  /** Catches up on wherever the bot waits for a reply, and then on DMs, the latest used first. */
   async catchUpOnKnown(): Promise<void> {
-    const known = (await this.host.memory.list("cursor:")).map(({ key }) => key.slice("cursor:".length));
+    const directs = (await this.host.recent.list(DIRECT))
+      .sort((a, b) => (isAfter(a.value, b.value) ? -1 : 1))
+      .map(({ key }) => key.slice(DIRECT.length));
+    for (const id of directs) this.channels.learn({ id, type: ChannelType.DM });
     const awaited = (await this.host.awaitedPlaces()).map(idOf);
-    for (const id of new Set([...awaited, ...known])) await this.catchUp(id);
+    for (const id of new Set([...awaited, ...directs])) await this.catchUp(id);
   }
 
   async drained(): Promise<void> {
@@ -180,17 +186,16 @@ export class Inbox {
     return Math.max(this.since, this.host.clock.now() - CATCH_UP_MS);
   }
 
-  /** Threads come and go, so theirs are kept apart from the cursors that every start goes through. */
   private cursorKey(channel: Channel): string {
-    return `${isThread(channel) ? "thread" : "cursor"}:${channel.id}`;
+    return (isDirect(channel) ? DIRECT : "cursor:") + channel.id;
   }
 
   private cursor(channel: Channel): Promise<string | null> {
-    return this.host.memory.get(this.cursorKey(channel));
+    return this.host.recent.get(this.cursorKey(channel));
   }
 
   private async save(lane: Lane, channel: Channel, id: string): Promise<void> {
-    await this.host.memory.set(this.cursorKey(channel), id);
+    await this.host.recent.set(this.cursorKey(channel), id, isDirect(channel) ? DIRECT_KEPT_MS : CATCH_UP_MS);
     lane.savedAt = this.host.clock.now();
   }
 }

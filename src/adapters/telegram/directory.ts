@@ -1,3 +1,4 @@
+import { DAY } from "../../core/clock.ts";
 import { UserError } from "../../core/errors.ts";
 import { sha256 } from "../../core/json.ts";
 import { type PersonId, type Place, personId, placeKey, placeOfKey } from "../../core/places.ts";
@@ -6,6 +7,7 @@ import { placeOf } from "./places.ts";
 import { type Chat, nameOf, type User } from "./updates.ts";
 
 const MAX_WRITES_REMEMBERED = 10_000;
+const CARD_KEPT_MS = 30 * DAY;
 
 /** "Team Leads 🚀", "#team-leads" and "#team_leads" are one name. */
 const comparable = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -71,11 +73,11 @@ export class Directory {
 
   /** Noted before a card is sent: if its id is never learnt, a reply to it still quotes its text. */
   learnCard(chat: string, text: string, request: number): Promise<void> {
-    return this.host.memory.set(cardKey(chat, text), String(request));
+    return this.host.recent.set(cardKey(chat, text), String(request), CARD_KEPT_MS);
   }
 
   async requestBehind(chat: string, cardText: string): Promise<number | undefined> {
-    return Number(await this.host.memory.get(cardKey(chat, cardText))) || undefined;
+    return Number(await this.host.recent.get(cardKey(chat, cardText))) || undefined;
   }
 
   async currentId(chat: string): Promise<string> {

@@ -32,6 +32,7 @@ const NO_STORE: AdapterHost = {
   overview: none,
   awaitedPlaces: none,
   memory: { get: async () => null, set: nothing, list: none },
+  recent: { get: async () => null, set: nothing, list: none },
   seen: { add: nothing, read: none },
   report: () => {},
 };

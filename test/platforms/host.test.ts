@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { adapterHost } from "../../src/app/adapter-host.ts";
+import { DAY } from "../../src/core/clock.ts";
+import { settingsUnder } from "../../src/store/settings.ts";
+import { startBot } from "../support/bot.ts";
+import { freshHome, PROFILES } from "../support/profiles.ts";
+
+test.each(PROFILES)("on %s, an adapter's recent values expire and leave the store", async (profile) => {
+  const { app, store, clock } = await startBot(await freshHome(profile));
+  const { memory, recent } = adapterHost(app, "discord", new Map());
+  await memory.set("since", "1");
+  await recent.set("cursor:1", "short lived", DAY);
+  await recent.set("cursor:2", "long lived", 7 * DAY);
+  expect(await recent.get("cursor:1")).toBe("short lived");
+
+  clock.set(clock.now() + 2 * DAY);
+  expect(await recent.get("cursor:1")).toBeNull();
+  expect(await recent.list("cursor:")).toEqual([{ key: "cursor:2", value: "long lived" }]);
+  await recent.set("cursor:3", "new", DAY);
+  const kept = (await settingsUnder(store.db, "discord/")).map(({ key }) => key);
+  expect(kept).toEqual(["discord/recent/cursor:2", "discord/recent/cursor:3", "discord/since"]);
+});
