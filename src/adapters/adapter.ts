@@ -36,7 +36,7 @@ export interface HistoryMessage {
   text: string;
   replies: number;
   reactions: number;
-  /** Written by this bot. Other bots' messages, such as alerts, are ordinary content. */
+  /** Written by this bot, or a request to it. Other bots' messages, such as alerts, are ordinary content. */
   own: boolean;
   link?: string;
 }

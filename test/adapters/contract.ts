@@ -348,6 +348,17 @@ function reading({ module, start, has }: Contract): void {
     },
   );
 
+  test("history marks a request to the bot, so that a digest leaves it out", async () => {
+    const { standIn, adapter, ana, general, listen } = await rig(module, start);
+    await listen();
+    await standIn.say(ana, "db is down", { in: general, mention: false });
+    await standIn.say(ana, "what happened here?", { in: general });
+    expect((await adapter.history(general.place, lastHours(1))).messages).toMatchObject([
+      { text: "db is down", own: false },
+      { text: expect.stringContaining("what happened here?"), own: true },
+    ]);
+  });
+
   test.runIf(has.history)("a failed read is transient, and a refused one says what to fix", async () => {
     const { standIn, adapter, general } = await rig(module, start);
     standIn.failNext("history", { kind: "refuse" });

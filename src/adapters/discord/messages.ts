@@ -25,6 +25,11 @@ export function isSpoken(message: APIMessage): boolean {
   return SPOKEN.includes(message.type ?? MessageType.Default);
 }
 
+/** Whether a person wrote it to the bot, with a mention or as a reply. */
+export function isRequestTo(botId: string, { author, content, referenced_message: parent }: APIMessage): boolean {
+  return !author.bot && (new RegExp(`<@!?${botId}>`).test(content) || parent?.author.id === botId);
+}
+
 /** Alerts from other bots often have all their words in embeds. */
 export function wordsOf(message: APIMessage): string {
   const embedded = (message.embeds ?? [])

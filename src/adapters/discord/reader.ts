@@ -14,7 +14,7 @@ import type {
 import { failedWith, wasRefused } from "../refusal.ts";
 import { type Channel, type Channels, idOf, messageLink, placeOf } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
-import { isSpoken, nameOf, newestFirst, readable, timeOf, wordsOf } from "./messages.ts";
+import { isRequestTo, isSpoken, nameOf, newestFirst, readable, timeOf, wordsOf } from "./messages.ts";
 import type { Permissions } from "./permissions.ts";
 
 const TEXT_CHANNELS = [ChannelType.GuildText, ChannelType.GuildAnnouncement];
@@ -72,7 +72,7 @@ export class Reader {
         text: readable(wordsOf(message), message.mentions ?? [], this.channels).text,
         replies: ((message.thread as Channel | undefined)?.message_count ?? 0) + (replies.get(message.id) ?? 0),
         reactions: (message.reactions ?? []).reduce((sum, { count }) => sum + count, 0),
-        own: message.author.id === me.id,
+        own: message.author.id === me.id || isRequestTo(me.id, message),
         link: messageLink({ ...channel, id: message.channel_id ?? channel.id }, message.id),
       }),
     );

@@ -46,7 +46,7 @@ export async function readHistory(
       text: readText(sourceOf(message), names).text,
       replies: message.reply_count ?? 0,
       reactions: (message.reactions ?? []).reduce((sum, { count = 1 }) => sum + count, 0),
-      own: isOwn(message, bot),
+      own: isOwn(message, bot) || (!message.bot_id && mentionedUsers(sourceOf(message)).includes(bot.user_id)),
       link: permalink(bot.url, { place, id: message.ts }),
     }),
   );

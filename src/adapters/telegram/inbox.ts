@@ -1,5 +1,5 @@
 import { SECOND } from "../../core/clock.ts";
-import type { Mention } from "../../core/inbound.ts";
+import type { InboundMessage, Mention } from "../../core/inbound.ts";
 import { type Origin, personId } from "../../core/places.ts";
 import type { AdapterHost } from "../adapter.ts";
 import type { TelegramClient } from "./client.ts";
@@ -59,8 +59,9 @@ export class Inbox {
     await this.learnNames(message);
     const text = readable(message);
     if (!text) return;
-    await this.record(message, text);
-    await this.pass(message, text);
+    const event = await this.eventOf(message, text);
+    await this.record(message, text, event !== null && event.addressed && !event.origin.direct);
+    if (event) await this.host.receive(event);
   }
 
   private async learnNames(message: ChatMessage): Promise<void> {
@@ -77,7 +78,7 @@ export class Inbox {
     if (name) await this.directory.learnTitle(place, name);
   }
 
-  private record(message: ChatMessage, text: string): Promise<void> {
+  private record(message: ChatMessage, text: string, isRequest: boolean): Promise<void> {
     const { from, sender_chat: senderChat, chat } = message;
     const id = String(message.message_id);
     const seen = {
@@ -88,29 +89,29 @@ export class Inbox {
       text,
       replies: 0,
       reactions: 0,
-      own: false,
+      own: isRequest,
       link: messageLink(topOf(message), id),
     };
     return this.host.seen.add(placeOf(topOf(message)), seen, repliedTo(message)?.message_id.toString());
   }
 
-  private async pass(message: ChatMessage, text: string): Promise<void> {
+  private async eventOf(message: ChatMessage, text: string): Promise<InboundMessage | null> {
     const { from, chat } = message;
-    if (!from || from.is_bot || message.sender_chat) return;
+    if (!from || from.is_bot || message.sender_chat) return null;
     const direct = chat.type === "private";
     // What someone forwards to a group is not their request, even if it names the bot.
-    if (message.forward_origin && !direct) return;
+    if (message.forward_origin && !direct) return null;
     const me = await this.client.me();
     const request = addressedTo(me.username, text);
     const parent = repliedTo(message);
     const toBot = parent?.from?.id === me.id;
     const addressed = request !== null || direct || toBot;
-    if (!addressed && !parent) return;
+    if (!addressed && !parent) return null;
     // A reply to a request carries on that request's conversation.
     const carriesOn = parent && !toBot && addressedTo(me.username, readable(parent)) !== null;
     const behind = toBot ? await this.directory.requestBehind(String(chat.id), parent?.text ?? "") : undefined;
     const words = request ?? text.trim();
-    await this.host.receive({
+    return {
       kind: "message",
       key: `telegram:${me.id}:${chat.id}:${message.message_id}`,
       at: message.date * SECOND,
@@ -121,7 +122,7 @@ export class Inbox {
       mentions: await this.mentionsIn(message, words),
       addressed,
       ...(parent ? { replyTo: String(parent.message_id) } : {}),
-    });
+    };
   }
 
   private async mentionsIn(message: ChatMessage, words: string): Promise<Mention[]> {
