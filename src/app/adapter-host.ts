@@ -2,6 +2,7 @@ import type { AdapterHost, HistoryMessage } from "../adapters/adapter.ts";
 import { receive } from "../agent/inbox.ts";
 import { DAY } from "../core/clock.ts";
 import { channelKey, type Platform } from "../core/places.ts";
+import { redact } from "../core/secrets.ts";
 import type { Services } from "../flows/services.ts";
 import { readSetting, settingsUnder, writeSetting } from "../store/settings.ts";
 import type { Store } from "../store/store.ts";
@@ -55,7 +56,7 @@ function seenMessages(store: Store): AdapterHost["seen"] {
         thread: place.thread ?? null,
         reply_to: replyTo ?? null,
       };
-      await store.write((tx) => tx.insertMany("seen_messages", [{ ...row, message: JSON.stringify(message) }]));
+      await store.write((tx) => tx.insertMany("seen_messages", [{ ...row, message: redact(JSON.stringify(message)) }]));
     },
     async read(place, { from, to, limit }) {
       const rows = await store.db

@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 import { adapterHost } from "../../src/app/adapter-host.ts";
 import { DAY } from "../../src/core/clock.ts";
 import { settingsUnder } from "../../src/store/settings.ts";
+import { startTelegram } from "../stand-ins/telegram.ts";
 import { startBot } from "../support/bot.ts";
 import { freshHome, PROFILES } from "../support/profiles.ts";
+import { homeOn, populate } from "./rig.ts";
 
 test.each(PROFILES)("on %s, an adapter's recent values expire and leave the store", async (profile) => {
   const { app, store, clock } = await startBot(await freshHome(profile));
@@ -19,4 +21,13 @@ test.each(PROFILES)("on %s, an adapter's recent values expire and leave the stor
   await recent.set("cursor:3", "new", DAY);
   const kept = (await settingsUnder(store.db, "discord/")).map(({ key }) => key);
   expect(kept).toEqual(["discord/recent/cursor:2", "discord/recent/cursor:3", "discord/since"]);
+});
+
+test("a token that someone pastes into a Telegram group is not stored with the message", async () => {
+  const platform = await populate(startTelegram);
+  const { chat, ana, general } = platform;
+  const { store } = await startBot(await homeOn(platform));
+  await chat.say(ana, `use ${chat.env.TELEGRAM_BOT_TOKEN}`, { in: general, mention: false });
+  const { message } = await store.db.selectFrom("seen_messages").select("message").executeTakeFirstOrThrow();
+  expect(JSON.parse(message).text).toBe("use [secret]");
 });
