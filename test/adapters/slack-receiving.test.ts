@@ -75,6 +75,7 @@ describe("messages", () => {
     await message({ text, bot_id: "B9" });
     await message({ text, subtype: "channel_join" });
     await message({ subtype: "message_changed", message: { text } });
+    await message({ text, type: "app_mention", edited: { user: "U1", ts: "1800000000.000000" } });
     await message({ text: "lunch?" });
     await message({ text, ts: 12 });
     await standIn.event({ type: "reaction_added" });

@@ -4,7 +4,12 @@ import { maybeFlag, maybeText, optional, SlackMessage, Timestamp } from "./wire.
 
 const WithId = z.object({ id: z.string() });
 
-const MessageEvent = SlackMessage.extend({ type: z.enum(["message", "app_mention"]), channel: z.string() });
+const MessageEvent = SlackMessage.extend({
+  type: z.enum(["message", "app_mention"]),
+  channel: z.string(),
+  // Editing a message with a mention sends `app_mention` again, even after the first has left the inbox.
+  edited: z.null().optional(),
+});
 
 const EventCallback = z.object({
   type: z.literal("event_callback"),
