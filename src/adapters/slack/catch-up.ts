@@ -46,7 +46,7 @@ export class CatchUp {
     const now = clock.now();
     const firstStart = Number((await memory.get(FIRST_START)) ?? now);
     const from = Math.max(firstStart, Number(await memory.get(HEARD_UNTIL)) - OVERLAP_MS, now - MAX_AGE_MS);
-    const awaited = (await this.host.awaitedPlaces()).filter(({ platform }) => platform === "slack");
+    const awaited = await this.host.awaitedPlaces();
     const joined = (await this.directory.joined()).map((channel) => slackPlace(channel));
     // A map is iterated in order, entries added on the way included.
     const places = new Map([...awaited, ...joined].map((place) => [placeKey(place), place]));

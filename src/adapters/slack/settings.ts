@@ -1,4 +1,5 @@
 import { UserError } from "../../core/errors.ts";
+import { readApiUrl, readToken } from "../variables.ts";
 
 export interface SlackSettings {
   botToken: string;
@@ -11,9 +12,9 @@ export interface SlackSettings {
 
 /** Null when Slack is not set up at all. */
 export function readSettings(env: NodeJS.ProcessEnv): SlackSettings | null {
-  const botToken = secret(env, "SLACK_BOT_TOKEN");
-  const appToken = secret(env, "SLACK_APP_TOKEN");
-  const signingSecret = secret(env, "SLACK_SIGNING_SECRET");
+  const botToken = readToken(env, "SLACK_BOT_TOKEN");
+  const appToken = readToken(env, "SLACK_APP_TOKEN");
+  const signingSecret = readToken(env, "SLACK_SIGNING_SECRET");
   if (!botToken && !appToken && !signingSecret) return null;
   if (!botToken) {
     throw new UserError("SLACK_BOT_TOKEN is missing: copy the xoxb- token from OAuth & Permissions in your Slack app.");
@@ -26,17 +27,5 @@ export function readSettings(env: NodeJS.ProcessEnv): SlackSettings | null {
   if (botToken.startsWith("xapp-") || appToken?.startsWith("xoxb-")) {
     throw new UserError("The Slack tokens are mixed up: put xoxb-… in SLACK_BOT_TOKEN and xapp-… in SLACK_APP_TOKEN.");
   }
-  const apiUrl = env.SLACK_API_URL?.trim() || "https://slack.com/api/";
-  if (!/^https?:\/\//i.test(apiUrl) || !URL.canParse(apiUrl)) {
-    throw new UserError("SLACK_API_URL is not a web address: unset it, or use one such as https://slack.com/api/.");
-  }
-  return { botToken, appToken, signingSecret, apiUrl };
-}
-
-function secret(env: NodeJS.ProcessEnv, variable: string): string | undefined {
-  const value = env[variable]?.trim();
-  if (value && !/^[!-~]+$/.test(value)) {
-    throw new UserError(`${variable} holds a space or a character that no token has: copy it from Slack again.`);
-  }
-  return value || undefined;
+  return { botToken, appToken, signingSecret, apiUrl: `${readApiUrl(env, "SLACK_API_URL", "https://slack.com/api/")}/` };
 }
