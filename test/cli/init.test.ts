@@ -78,6 +78,22 @@ test("a model is checked with one call, and a refused key saves nothing", async 
   expect(parseEnv(saved())).toEqual({ ...model, REPRISE_MODEL_KEY: "the-right-#key" });
 });
 
+test("a change of provider does not carry the old one's key over", async () => {
+  const { home, init, saved } = await setUp();
+  const keys: unknown[] = [];
+  const server = await startReceiver((response, { headers }) => {
+    keys.push(headers.authorization);
+    const choices = [{ index: 0, message: { role: "assistant", content: "OK" }, finish_reason: "stop" }];
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ choices }));
+  });
+  home.write(".env", `REPRISE_MODEL=compatible/big\nREPRISE_MODEL_URL=${server.url}/old\nREPRISE_MODEL_KEY=old-secret\n`);
+  const { code, stderr } = await init(["", "", "", "ollama/small", server.url]);
+  expect(code, stderr).toBe(0);
+  expect(stderr).not.toMatch(/Base URL.*keeps the current one/);
+  expect(keys).toEqual([undefined]);
+  expect(saved()).toBe(`REPRISE_MODEL=ollama/small\nREPRISE_MODEL_URL=${server.url}\nREPRISE_MODEL_KEY=\n`);
+});
+
 test("a line of spaces or an indented comment does not hide the variable after it", async () => {
   const { home, tokens, init } = await setUp();
   const { DISCORD_TOKEN, TELEGRAM_BOT_TOKEN } = tokens;

@@ -56,7 +56,7 @@ async function setUp(part: Part, prompter: Prompter, file: string, saved: NodeJS
   // A pipe's next line answers the next question, so only a person gets another try.
   do {
     const known = { ...process.env, ...saved };
-    const typed = await answersFor(part, prompter, outcome.state === "failed" ? {} : known);
+    const typed = await answersFor(part, prompter, known, outcome.state === "failed");
     if (!typed) break;
     const env = { ...known, ...typed };
     const findings = await checked(part, env);
@@ -69,19 +69,22 @@ async function setUp(part: Part, prompter: Prompter, file: string, saved: NodeJS
   return outcome;
 }
 
-/** What was typed, or null when the part is skipped. */
+/** The variables to change, or null when the part is skipped. */
 async function answersFor(
   part: Part,
   prompter: Prompter,
   known: NodeJS.ProcessEnv,
+  afresh: boolean,
 ): Promise<Record<string, string> | null> {
   const typed: Record<string, string> = {};
   const wanted = await part.ask(async (variable, label, options) => {
-    const question = `  ${label}${known[variable] ? " (Enter keeps the current one)" : ""}: `;
+    const current = afresh ? "" : (typed[variable] ?? known[variable] ?? "");
+    const question = `  ${label}${current ? " (Enter keeps the current one)" : ""}: `;
     const answer = unwrapped(await prompter.ask(question, { hidden: !options?.shown }), variable);
     if (!options?.shown) protectSecret(answer);
     if (answer) typed[variable] = answer;
-    return answer || (known[variable] ?? "");
+    for (const name of part.outdated?.(typed, known) ?? []) typed[name] ??= "";
+    return answer || current;
   });
   return wanted ? typed : null;
 }

@@ -15,6 +15,8 @@ export interface Part {
   guide: string[];
   /** False when the person skips it. */
   ask(ask: Ask): Promise<boolean>;
+  /** The variables in `before` that the answers so far have made wrong. */
+  outdated?(typed: Record<string, string>, before: NodeJS.ProcessEnv): string[];
   check(env: NodeJS.ProcessEnv): Promise<Finding[]>;
   /** What is left to do once it is saved. */
   next?(env: NodeJS.ProcessEnv): Promise<string[]>;
@@ -84,6 +86,8 @@ const telegram: Part = {
   next: async () => [PAIRING],
 };
 
+const providerOf = (model = ""): string | undefined => model.trim().split("/")[0]?.toLowerCase();
+
 const model: Part = {
   name: "Model",
   guide: [
@@ -92,7 +96,7 @@ const model: Part = {
   ],
   async ask(ask) {
     const name = await ask("REPRISE_MODEL", "Name", { shown: true });
-    const provider = name.split("/")[0]?.toLowerCase();
+    const provider = providerOf(name);
     if (provider === "anthropic") await ask("ANTHROPIC_API_KEY", "API key");
     if (provider === "openai") await ask("OPENAI_API_KEY", "API key");
     if (provider === "ollama")
@@ -103,6 +107,11 @@ const model: Part = {
     }
     return name !== "";
   },
+  // Left as they are, the new provider's key would go to the old one's address, and the old key to the new address.
+  outdated: ({ REPRISE_MODEL: name }, before) =>
+    name && before.REPRISE_MODEL && providerOf(name) !== providerOf(before.REPRISE_MODEL)
+      ? ["REPRISE_MODEL_URL", "REPRISE_MODEL_KEY"].filter((variable) => before[variable])
+      : [],
   check: async (env) => (await import("../../agent/model/check.ts")).checkModel(env),
 };
 
