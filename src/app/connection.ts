@@ -1,3 +1,4 @@
+import type { ChatAdapter } from "../adapters/adapter.ts";
 import { MINUTE, SECOND } from "../core/clock.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import type { Platform } from "../core/places.ts";
@@ -11,7 +12,7 @@ export class Connection implements Duty {
   readonly everyMs = 2 * SECOND;
   /** Set while the platform refuses the credentials. */
   refusal: UserError | null = null;
-  private listening: Promise<void> | null = null;
+  private listening: { wanted: AbortController; attempt: Promise<void> } | null = null;
   private heldUntil = 0;
   private failures = 0;
   private retryAt = 0;
@@ -27,21 +28,16 @@ export class Connection implements Duty {
     const adapter = await this.app.platforms.adapter(this.platform);
     if (adapter.exclusive && !(await this.holdsLease())) await this.letGo();
     else if (!this.listening && performance.now() >= this.retryAt) {
+      const wanted = new AbortController();
       // Not awaited: the lease has to be renewed while a slow platform connects.
-      this.listening = adapter
-        .connect()
-        .then(() => adapter.listen())
-        .then(
-          () => this.connected(),
-          (error: unknown) => this.failed(error),
-        );
+      this.listening = { wanted, attempt: this.listen(adapter, wanted.signal) };
     }
     return null;
   }
 
   /** Resolves when the attempt to connect that is under way has succeeded or failed. */
   async attempted(): Promise<void> {
-    await this.listening;
+    await this.listening?.attempt;
   }
 
   async stop(): Promise<void> {
@@ -58,16 +54,31 @@ export class Connection implements Duty {
   }
 
   private async letGo(): Promise<void> {
-    if (!this.listening) return;
+    const { listening } = this;
     this.listening = null;
-    await (await this.app.platforms.adapter(this.platform)).stopListening();
+    listening?.wanted.abort();
+    if (listening) await (await this.app.platforms.adapter(this.platform)).stopListening();
     this.app.connections.delete(this.platform);
+  }
+
+  /** The lease may be lost, or the process stopped, while the platform is slow to answer. */
+  private async listen(adapter: ChatAdapter, letGo: AbortSignal): Promise<void> {
+    try {
+      await adapter.connect();
+      if (letGo.aborted) return;
+      // From here on the adapter reports for itself.
+      this.app.connections.delete(this.platform);
+      await adapter.listen();
+      if (!letGo.aborted) this.connected();
+    } catch (error) {
+      if (!letGo.aborted) this.failed(error);
+    }
   }
 
   private connected(): void {
     this.failures = 0;
     this.refusal = null;
-    if (!this.app.connections.has(this.platform) || this.retryAt > 0) this.app.connections.set(this.platform, null);
+    if (!this.app.connections.has(this.platform)) this.app.connections.set(this.platform, null);
     this.app.log.info({ platform: this.platform }, "listening");
   }
 

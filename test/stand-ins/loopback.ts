@@ -35,9 +35,15 @@ export interface Dialect {
   serverError: Answer;
 }
 
+/** The call waits, and then goes through. */
+interface Delay {
+  kind: "slow";
+  until: Promise<unknown>;
+}
+
 /** A JSON API on loopback that can fail in each way that a real one does. */
 export class Loopback {
-  readonly faults: { names: string[]; fault: Fault }[] = [];
+  readonly faults: { names: string[]; fault: Fault | Delay }[] = [];
   /** The name of every call, in order. */
   readonly calls: string[] = [];
   readonly http = createServer((request, response) => {
@@ -54,7 +60,7 @@ export class Loopback {
     return `http://127.0.0.1:${this.port}`;
   }
 
-  fail(names: string[], fault: Fault, times: number): void {
+  fail(names: string[], fault: Fault | Delay, times: number): void {
     for (let count = 0; count < times; count++) this.faults.push({ names, fault });
   }
 
@@ -77,7 +83,8 @@ export class Loopback {
     const index = this.faults.findIndex(({ names }) => names.includes(name));
     const fault = index < 0 ? undefined : this.faults.splice(index, 1)[0]?.fault;
     let answer = this.dialect.refused;
-    if (!fault || fault.kind === "drop" || ("accepted" in fault && fault.accepted)) {
+    if (fault?.kind === "slow") await fault.until;
+    if (!fault || fault.kind === "slow" || fault.kind === "drop" || ("accepted" in fault && fault.accepted)) {
       try {
         answer = new Answer(200, await run());
       } catch (error) {
