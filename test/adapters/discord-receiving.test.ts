@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { discordModule } from "../../src/adapters/discord/module.ts";
 import { FORM_ACTION, say } from "../../src/core/message.ts";
 import { startDiscord } from "../stand-ins/discord.ts";
-import { BOT_ROLE, TYPE } from "../stand-ins/discord-guild.ts";
+import { BOT, BOT_ROLE, SEND, TYPE } from "../stand-ins/discord-guild.ts";
 import { rig } from "./contract-rig.ts";
 
 const start = () => rig(discordModule, startDiscord);
@@ -222,6 +222,18 @@ describe("interactions", () => {
     });
     expect(await received({ kind: "message", text: "help" })).toMatchObject({ origin: { direct: true } });
     expect(standIn.posts(general.place)).toMatchObject([{ text: "On it: summarize #leads", onlyFor: ana.id }]);
+  });
+
+  test("a command where the bot cannot answer is refused, and not taken on in silence", async () => {
+    const { standIn, state, ana, general, listen } = await start();
+    await listen();
+    standIn.overwrite(general, BOT.id, { deny: SEND });
+    await standIn.command(ana, "list", general.place);
+    standIn.removeMember(general, "bot");
+    await standIn.command(ana, "list", general.place);
+    const refusal = { text: expect.stringContaining("I may not post here"), onlyFor: ana.id };
+    expect(standIn.posts()).toMatchObject([refusal, refusal]);
+    expect(state.events).toEqual([]);
   });
 
   test("Repeat this… carries the message's words and its thread", async () => {

@@ -1,6 +1,7 @@
 import {
   APPLICATION,
   BOT,
+  type Channel,
   type Component,
   type Content,
   GUILD,
@@ -128,10 +129,11 @@ export class DiscordRest {
     return { ...guild.onWire(message), nonce: body.nonce };
   }
 
+  /** An interaction's token works whatever the bot's permissions are. */
   private whisper({ user, channel }: Pending, content: Content): object {
     const onlyFor = (content.flags ?? 0) & 64 ? user : undefined;
     return this.guild.onWire(
-      this.guild.add(this.guild.visible(channel), { ...checked(content), author: BOT, onlyFor }),
+      this.guild.add(this.guild.channels.get(channel) as Channel, { ...checked(content), author: BOT, onlyFor }),
     );
   }
 

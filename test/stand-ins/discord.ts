@@ -8,6 +8,8 @@ import {
   GUILD,
   Guild,
   type Channel as Room,
+  SEND,
+  SEND_IN_THREADS,
   STAFF_ROLE,
   type Stored,
   TOKEN,
@@ -284,7 +286,9 @@ export class DiscordStandIn implements Neutral.StandIn {
     const token = `token-${id}`;
     this.rest.interactions.set(token, pending);
     const who = room.type === TYPE.dm ? { user } : { guild_id: GUILD, member: { user, roles: [], permissions: "0" } };
-    const where = { channel_id: room.id, channel: this.guild.channelOnWire(room) };
+    const granted = [VIEW, SEND, SEND_IN_THREADS].filter((right) => this.guild.botMay(room, right));
+    const app_permissions = String(granted.reduce((all, right) => all | right, 0n));
+    const where = { channel_id: room.id, channel: this.guild.channelOnWire(room), app_permissions };
     const constant = { application_id: APPLICATION, version: 1, entitlements: [], authorizing_integration_owners: {} };
     const redeliver = async () =>
       this.gateway.dispatch("INTERACTION_CREATE", { id, token, ...constant, ...who, ...where, ...fields });

@@ -3,8 +3,11 @@ import {
   type APIMessage,
   ApplicationCommandOptionType,
   ApplicationCommandType,
+  ApplicationIntegrationType,
   ChannelType,
+  InteractionContextType,
   InteractionType,
+  PermissionFlagsBits as May,
   MessageFlags,
   type RESTPutAPIApplicationCommandsJSONBody,
   Routes,
@@ -14,14 +17,22 @@ import { FORM_ACTION, type Message, note, say } from "../../core/message.ts";
 import { type PersonId, personId } from "../../core/places.ts";
 import { shorten } from "../../core/text.ts";
 import type { AdapterHost } from "../adapter.ts";
-import { type Channel, type Channels, placeOf } from "./channels.ts";
+import { type Channel, type Channels, isThread, placeOf } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
 import { modalOf, type Submitted, valuesOf } from "./forms.ts";
 import { type Named, readable } from "./messages.ts";
+import { has } from "./permissions.ts";
 import { render } from "./render.ts";
+
+/** An application that a person installs for themselves offers its commands where the bot can never answer. */
+const WHERE_THE_BOT_IS = {
+  integration_types: [ApplicationIntegrationType.GuildInstall],
+  contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
+};
 
 export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
   {
+    ...WHERE_THE_BOT_IS,
     name: "reprise",
     description: "Ask Reprise for something, or manage your automations",
     options: [
@@ -32,8 +43,11 @@ export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
       },
     ],
   },
-  { name: "Repeat this…", type: ApplicationCommandType.Message },
+  { ...WHERE_THE_BOT_IS, name: "Repeat this…", type: ApplicationCommandType.Message },
 ];
+
+const CANNOT_POST =
+  "I may not post here, so I did nothing. Ask me in a DM, or have my role allowed to view this channel and send messages in it.";
 
 interface Option {
   name: string;
@@ -48,6 +62,8 @@ export interface Interaction {
   token: string;
   type: InteractionType;
   guild_id?: string;
+  /** The bot's, in that channel. */
+  app_permissions?: string;
   channel_id?: string;
   channel?: Partial<Channel>;
   member?: { user: Named };
@@ -76,6 +92,13 @@ export function readHandle(replyHandle = ""): Handle | null {
 
 function typed(options: Option[] = []): string {
   return options.map(({ name, value, options: inner }) => value ?? `${name} ${typed(inner)}`).join(" ");
+}
+
+/** Discord offers a bot's commands even in channels that it can neither see nor post in. */
+function mayAnswer({ guild_id, app_permissions }: Interaction, channel: Channel): boolean {
+  if (!guild_id || !app_permissions) return true;
+  const send = isThread(channel) ? May.SendMessagesInThreads : May.SendMessages;
+  return has(BigInt(app_permissions), May.ViewChannel | send);
 }
 
 interface Context {
@@ -110,6 +133,7 @@ export class Interactions {
   }
 
   private async takeCommand(interaction: Interaction, { channel, ...event }: Context): Promise<void> {
+    if (!mayAnswer(interaction, channel)) return this.tell(interaction, say(CANNOT_POST));
     const { target_id: target = "", resolved, options } = interaction.data ?? {};
     const repeated = resolved?.messages?.[target];
     if (repeated) {
