@@ -132,6 +132,8 @@ export interface PlatformModule {
   label: string;
   /** Whether one message is within all of the platform's limits once rendered. */
   fits(message: Message): boolean;
+  /** Whether it has a workspace, whose full members are admitted without being listed or paired. */
+  hasMembers: boolean;
   /** The variables that hold its secrets. */
   secretVariables: string[];
   /** Whether `env` sets it up. Throws `UserError` when it is set up by halves. */

@@ -1,5 +1,5 @@
-import { isLocal } from "../adapters/platforms.ts";
-import { DAY } from "../core/clock.ts";
+import { isLocal, moduleOf } from "../adapters/platforms.ts";
+import { DAY, HOUR } from "../core/clock.ts";
 import { NotFound } from "../core/errors.ts";
 import { shortCode } from "../core/ids.ts";
 import { type Message, say } from "../core/message.ts";
@@ -9,7 +9,7 @@ import { audit } from "../store/audit.ts";
 import type { Tx } from "../store/store.ts";
 import type { Db, PersonRow } from "../store/tables.ts";
 
-const REFUSAL_GAP_MS = DAY / 24;
+const REFUSAL_GAP_MS = HOUR;
 const CODE_LIFE_MS = DAY;
 
 export function personRecord(db: Db, person: PersonId): Promise<PersonRow | undefined> {
@@ -30,6 +30,8 @@ export async function isAdmitted({ config, store, platforms }: Services, person:
   if (platform === null || isLocal(platform)) return person === OPERATOR;
   if (config.allow.includes(person) || config.admins.includes(person)) return true;
   if ((await personRecord(store.db, person))?.paired_at) return true;
+  // Every reply in a busy server comes through here, so the platform is asked only if its answer can admit someone.
+  if (!moduleOf(platform).hasMembers) return false;
   return (await (await platforms.adapter(platform)).person(person)).standing === "member";
 }
 

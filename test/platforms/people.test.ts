@@ -19,6 +19,11 @@ describe.each(DISCORD_AND_TELEGRAM)("on %s", (_, start) => {
     await chat.say(sam, "remind me in 20 minutes to call back", { in: "dm" });
     await posted(/call back/);
     expect(await repriseJson(home, "automations", "list")).toHaveLength(1);
+
+    const revoked = await reprise(home, ["pairing", "revoke", sam.id], { env: { REPRISE_ALLOW: sam.id } });
+    expect(revoked).toMatchObject({ code: 0, stderr: expect.stringContaining("still admitted") });
+    await chat.say(sam, "list", { in: "dm" });
+    await expect.poll(() => platform.matching(/pairing code/)).toHaveLength(2);
   });
 
   test("the zone is asked for once, and only when a schedule needs it", async () => {
@@ -37,6 +42,17 @@ describe.each(DISCORD_AND_TELEGRAM)("on %s", (_, start) => {
     await posted(/Asia\/Tokyo/, later.place);
     expect(matching(/Which time zone/)).toHaveLength(1);
   });
+});
+
+test("Discord is not asked about each stranger who replies to someone", async () => {
+  const platform = await populate(startDiscord);
+  const { chat, sam, general, posted } = platform;
+  await startProgram(await homeOn(platform));
+  const opening = await chat.say(sam, "lunch?", { in: general, mention: false });
+  await chat.say(sam, "anyone?", { in: general, replyTo: opening });
+  await chat.say(sam, "help", { in: general });
+  await posted(/pairing code/);
+  expect(chat.rest.wire.calls).not.toContain("GET /users/:id");
 });
 
 test("a question that follows a Discord slash command is answered by replying to it", async () => {

@@ -6,6 +6,7 @@ export const discordModule: PlatformModule = {
   platform: "discord",
   label: "Discord",
   fits,
+  hasMembers: false,
   secretVariables: ["DISCORD_TOKEN"],
   configured: (env) => readSettings(env) !== null,
   async load(env, host) {

@@ -7,6 +7,7 @@ export const slackModule: PlatformModule = {
   platform: "slack",
   label: "Slack",
   fits,
+  hasMembers: true,
   secretVariables: ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"],
   configured: (env) => readSettings(env) !== null,
   async load(env, host) {

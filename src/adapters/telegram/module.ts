@@ -6,6 +6,7 @@ export const telegramModule: PlatformModule = {
   platform: "telegram",
   label: "Telegram",
   fits,
+  hasMembers: false,
   secretVariables: ["TELEGRAM_BOT_TOKEN", "TELEGRAM_WEBHOOK_SECRET"],
   configured: (env) => readSettings(env) !== null,
   async load(env, host) {

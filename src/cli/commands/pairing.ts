@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { approvePairing, pairings, revokePairing } from "../../agent/admission.ts";
 import { say } from "../../core/message.ts";
 import { post } from "../../delivery/outbox.ts";
-import { type JsonFlag, print, table } from "../output.ts";
+import { type JsonFlag, print, table, warn } from "../output.ts";
 import { withApp } from "../with-app.ts";
 
 export function register(program: Command): void {
@@ -42,9 +42,12 @@ export function register(program: Command): void {
     .command("revoke <person>")
     .description("shut out a paired person, such as telegram:42")
     .action((person: string, flags: JsonFlag) =>
-      withApp(async ({ store }) => {
+      withApp(async ({ store, config }) => {
         await store.write((tx) => revokePairing(tx, person));
         print(flags, { person, paired: false }, () => [`${person} is no longer paired.`]);
+        if ([...config.allow, ...config.admins].includes(person)) {
+          warn(`${person} is still admitted. Take them out of REPRISE_ALLOW and REPRISE_ADMINS, and restart Reprise.`);
+        }
       }),
     );
 }
