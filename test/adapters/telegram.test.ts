@@ -227,6 +227,18 @@ test("two groups with one title are not told apart by a guess", async () => {
   expect(await adapter.channel({ name: "leads", near: leads.place })).toMatchObject(leads);
 });
 
+test("a group or a topic that is made again under its old name is found", async () => {
+  const { standIn, adapter, ana, general, leads, listen } = await start();
+  const again = standIn.addChannel("leads");
+  await listen();
+  standIn.removeMember(leads, "bot");
+  expect(await adapter.channel({ name: "leads", near: general.place })).toMatchObject(again);
+
+  const topics = [1, 2].map(() => standIn.addTopic(general, "Releases", ana));
+  for (const topic of topics) await standIn.say(ana, "hello", { in: topic, mention: false });
+  expect(await adapter.channel({ name: "releases", near: general.place })).toMatchObject(topics[1]);
+});
+
 test("privacy mode is a warning with its fix", async () => {
   const { standIn, load } = await start();
   standIn.api.privacyMode = true;

@@ -91,10 +91,9 @@ export class TelegramAdapter implements ChatAdapter {
   }
 
   async channel(query: ChannelSearch): Promise<ChannelInfo | null> {
-    const place =
-      "id" in query ? placeOf({ chat: query.id }) : await this.directory.placeCalled(query.name, query.near);
-    const found = place && (await reading(() => this.reader.channel(place)));
-    if (!found || !("id" in query)) return found;
+    if (!("id" in query)) return reading(() => this.reader.called(query.name, query.near));
+    const found = await reading(() => this.reader.channel(placeOf({ chat: query.id })));
+    if (!found) return null;
     const { chat, topic } = spotOf({ ...found.place, thread: query.thread });
     return { ...found, name: (topic && (await this.directory.titleOf(placeOf({ chat, topic })))) || found.name };
   }

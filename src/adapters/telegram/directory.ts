@@ -1,9 +1,8 @@
 import { DAY } from "../../core/clock.ts";
-import { UserError } from "../../core/errors.ts";
 import { sha256 } from "../../core/json.ts";
 import { type PersonId, type Place, personId, placeKey, placeOfKey } from "../../core/places.ts";
 import type { AdapterHost } from "../adapter.ts";
-import { placeOf } from "./places.ts";
+import { placeOf, spotOf } from "./places.ts";
 import { type Chat, nameOf, type User } from "./updates.ts";
 
 const MAX_WRITES_REMEMBERED = 10_000;
@@ -46,17 +45,17 @@ export class Directory {
     return id === null ? null : personId("telegram", id);
   }
 
-  /** A topic of the group that `near` is in, or that group, comes before any other group of that name. */
-  async placeCalled(name: string, near?: Place): Promise<Place | null> {
+  /** The group that `near` is in, or a topic of it, or else every group of that name that the bot has seen. */
+  async placesCalled(name: string, near?: Place): Promise<Place[]> {
     const wanted = comparable(name);
     const matches = (await this.host.memory.list("title:"))
       .filter(({ value }) => wanted !== "" && comparable(value) === wanted)
       .map(({ key }) => placeOfKey(key.slice("title:".length)));
-    const nearby = matches.filter(({ channel }) => channel === near?.channel);
-    const found = nearby.length > 0 ? nearby : matches.filter(({ thread }) => thread === undefined);
-    // Anyone can add the bot to a group and give it any title, so a tie is never guessed.
-    if (found.length > 1) throw new UserError(`More than one Telegram chat is called "${name}". Rename one of them.`);
-    return found[0] ?? null;
+    // A bot is not told that a topic was deleted, so of two with one name the newer is meant. Both have the same readers.
+    const [nearby] = matches
+      .filter(({ channel }) => channel === near?.channel)
+      .sort((a, b) => (spotOf(b).topic ?? 0) - (spotOf(a).topic ?? 0));
+    return nearby ? [nearby] : matches.filter(({ thread }) => thread === undefined);
   }
 
   /** Records that a group became a supergroup, which has a new id. */

@@ -1,4 +1,5 @@
 import type { ChatFullInfo, ChatMember } from "grammy/types";
+import { UserError } from "../../core/errors.ts";
 import { type PersonId, type Place, platformOf, userIdOf } from "../../core/places.ts";
 import type { AdapterHost, ChannelInfo, History, HistoryRange } from "../adapter.ts";
 import { failedWith, wasRefused } from "../refusal.ts";
@@ -35,6 +36,17 @@ export class Reader {
     const botIsMember = isDirect(id) || isPresent(await this.member(id, (await this.client.me()).id));
     // Anyone can read a group or channel that has a public address.
     return { place: { ...place, channel: id }, name, private: isDirect(id) || !chat.username, botIsMember };
+  }
+
+  /** A group that the bot has left keeps its name, but gives way to one that it is in. */
+  async called(name: string, near?: Place): Promise<ChannelInfo | null> {
+    const known = await Promise.all((await this.directory.placesCalled(name, near)).map((one) => this.channel(one)));
+    const [joined, ...others] = known.filter((channel) => channel?.botIsMember);
+    // Anyone can add the bot to a group and give it any title, so a tie is never guessed.
+    if (others.some((other) => other?.place.channel !== joined?.place.channel)) {
+      throw new UserError(`More than one Telegram chat is called "${name}". Rename one of them.`);
+    }
+    return joined ?? known[0] ?? null;
   }
 
   async may(person: PersonId, right: "read" | "post", place: Place): Promise<boolean> {
