@@ -35,10 +35,12 @@ export function recordingHost() {
     awaited: [] as Place[],
     problem: null as string | null,
     logged: [] as unknown[],
+    /** How far the adapter's clock is ahead of the real one. */
+    aheadMs: 0,
   };
   const line = (...parts: unknown[]) => void state.logged.push(parts);
   const host: AdapterHost = {
-    clock: systemClock,
+    clock: { now: () => systemClock.now() + state.aheadMs },
     log: { debug: line, info: line, warn: line, error: line },
     async receive(event) {
       state.arrivals++;

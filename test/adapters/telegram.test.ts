@@ -2,6 +2,7 @@ import TelegramServer from "telegram-test-api";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { splitMessage } from "../../src/adapters/split.ts";
 import { telegramModule } from "../../src/adapters/telegram/module.ts";
+import { MINUTE } from "../../src/core/clock.ts";
 import { newId } from "../../src/core/ids.ts";
 import { say } from "../../src/core/message.ts";
 import { startTelegram, WEBHOOK_SECRET } from "../stand-ins/telegram.ts";
@@ -114,11 +115,18 @@ describe("receiving", () => {
     expect(state.problem).toBeNull();
   });
 
-  test("a second poller is named as the problem", async () => {
-    const { state, listen, load } = await start();
+  test("a second poller is named as the problem, until it has been gone for a minute", async () => {
+    const { standIn, state, ana, listen } = await start();
     await listen();
-    await listen(await load());
-    await expect.poll(() => state.logged.flat().join()).toMatch(/Another program is receiving/);
+    const { TELEGRAM_API_URL, TELEGRAM_BOT_TOKEN } = standIn.env;
+    await expect
+      .poll(() => fetch(`${TELEGRAM_API_URL}/bot${TELEGRAM_BOT_TOKEN}/getUpdates`).then(() => state.problem))
+      .toMatch(/Another program is receiving/);
+    await standIn.say(ana, "one", { in: "dm" });
+    expect(state.problem).toMatch(/Another program is receiving/);
+    state.aheadMs = MINUTE;
+    await standIn.say(ana, "two", { in: "dm" });
+    expect(state.problem).toBeNull();
   });
 });
 

@@ -8,9 +8,18 @@ import type { Settings } from "./settings.ts";
 /** grammY types its signal after a polyfill, and takes the real one just as well. */
 type Signal = NonNullable<Parameters<Api["getMe"]>[0]>;
 
+const ANOTHER_PROGRAM = "Another program is receiving this Telegram bot's updates. Stop it, or give each its own bot.";
+
 export class ChatMoved extends CallFailed {
   constructor(readonly to: string) {
     super({ kind: "retryable", reason: "That Telegram group has just become a supergroup." }, 400);
+  }
+}
+
+/** Another program's poll has ended ours. */
+export class Outpolled extends CallFailed {
+  constructor() {
+    super({ kind: "retryable", reason: ANOTHER_PROGRAM }, 409);
   }
 }
 
@@ -32,10 +41,7 @@ function failureOf(code: number, description: string, retryAfterSeconds = 1): Fa
     const reason = "Telegram knows no such bot. Check TELEGRAM_BOT_TOKEN against what @BotFather gave you.";
     return { kind: "permanent", blame: "credentials", reason };
   }
-  if (code === 409) {
-    const reason = "Another program is receiving this Telegram bot's updates. Stop it, or give each its own bot.";
-    return { kind: "retryable", reason };
-  }
+  if (code === 409) return { kind: "retryable", reason: ANOTHER_PROGRAM };
   if (code !== 400 && code !== 403) return { kind: "unknown", reason: "Telegram answered with a server error." };
   const cause = description.replace(/^(Bad Request|Forbidden): /, "");
   if (code === 400 && !TARGET_GONE.test(cause)) {
@@ -66,6 +72,7 @@ export class TelegramClient {
       if (movedTo) throw new ChatMoved(String(movedTo));
       // A proxy's error page may quote the URL.
       const description = String(error.description).replaceAll(this.settings.token, "[token]");
+      if (error.error_code === 409 && !/webhook/i.test(description)) throw new Outpolled();
       throw new CallFailed(failureOf(error.error_code, description, retryAfter), error.error_code);
     }
   }

@@ -5,7 +5,7 @@ import { sha256 } from "../../core/json.ts";
 import type { AdapterHost } from "../adapter.ts";
 import { backoffMs, pause } from "../backoff.ts";
 import { CallFailed, failedWith } from "../refusal.ts";
-import type { TelegramClient } from "./client.ts";
+import { Outpolled, type TelegramClient } from "./client.ts";
 import type { Inbox } from "./inbox.ts";
 import type { Settings } from "./settings.ts";
 import { UPDATE_KINDS } from "./updates.ts";
@@ -64,12 +64,14 @@ export class Listener {
   private async run(stop: AbortSignal): Promise<void> {
     let failures = 0;
     let well = false;
+    let contestedUntil = 0;
     while (!stop.aborted) {
       try {
         if (this.webhook) await this.register(this.webhook, stop);
         // The first poll does not wait, so that a recovery shows at once.
         else await this.poll(well ? POLL_SECONDS : 0, stop);
-        if (!well) this.host.report(null);
+        // Two pollers win by turns, so one good poll does not show that the other has gone.
+        if (this.host.clock.now() >= contestedUntil) this.host.report(null);
         well = true;
         failures = 0;
         // Setting it again is how a revoked token, or a webhook that something else removed, comes to light.
@@ -77,6 +79,7 @@ export class Listener {
       } catch (error) {
         if (stop.aborted) return;
         well = false;
+        if (error instanceof Outpolled) contestedUntil = this.host.clock.now() + MINUTE;
         this.host.report(messageOf(error));
         const asked = error instanceof CallFailed && error.failure.kind === "retryable" && error.failure.retryAfterMs;
         await pause(asked || backoffMs(++failures), stop);
