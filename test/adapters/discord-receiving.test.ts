@@ -25,7 +25,7 @@ describe("messages", () => {
   });
 
   test("the bot's role and a reply to its message both address it; a reply to someone else does not", async () => {
-    const { standIn, ana, ben, general, listen, received, post } = await start();
+    const { standIn, adapter, ana, ben, general, listen, received, post } = await start();
     await listen();
     const said = await standIn.say(ana, `<@&${BOT_ROLE}> list`, { in: general, mention: false });
     const { posted } = await post(general.place, say("Digest"));
@@ -34,6 +34,8 @@ describe("messages", () => {
     expect(await received({ kind: "message", text: "list" })).toMatchObject({ addressed: true });
     expect(await received({ kind: "message", text: "thanks" })).toMatchObject({ addressed: true, replyTo: posted.id });
     expect(await received({ kind: "message", text: "me too" })).toMatchObject({ addressed: false, replyTo: said.id });
+    const { messages } = await adapter.history(general.place, { from: 0, to: Date.now() + 1, limit: 10 });
+    expect(messages.filter(({ own }) => !own)).toMatchObject([{ text: "me too" }]);
   });
 
   test("scheduled results stay inside a private thread or a forum post", async () => {

@@ -232,7 +232,7 @@ describe("set-up", () => {
     [{ SLACK_BOT_TOKEN: "xoxb-1" }, /also set SLACK_APP_TOKEN/],
     [{ SLACK_APP_TOKEN: "xapp-1" }, /SLACK_BOT_TOKEN is missing/],
     [{ SLACK_BOT_TOKEN: "xapp-1", SLACK_APP_TOKEN: "xoxb-1" }, /mixed up/],
-    [{ SLACK_BOT_TOKEN: "“xoxb-1”", SLACK_APP_TOKEN: "xapp-1" }, /copy it from Slack again/],
+    [{ SLACK_BOT_TOKEN: "“xoxb-1”", SLACK_APP_TOKEN: "xapp-1" }, /copy it again/],
     [{ SLACK_BOT_TOKEN: "xoxb-1", SLACK_APP_TOKEN: "xapp-1", SLACK_API_URL: "localhost:1" }, /SLACK_API_URL/],
   ])("%j is refused with its fix", (env, fix) => {
     expect(() => slackModule.configured(env)).toThrow(fix);

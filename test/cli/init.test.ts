@@ -86,7 +86,10 @@ test("a change of provider does not carry the old one's key over", async () => {
     const choices = [{ index: 0, message: { role: "assistant", content: "OK" }, finish_reason: "stop" }];
     response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ choices }));
   });
-  home.write(".env", `REPRISE_MODEL=compatible/big\nREPRISE_MODEL_URL=${server.url}/old\nREPRISE_MODEL_KEY=old-secret\n`);
+  home.write(
+    ".env",
+    `REPRISE_MODEL=compatible/big\nREPRISE_MODEL_URL=${server.url}/old\nREPRISE_MODEL_KEY=old-secret\n`,
+  );
   const { code, stderr } = await init(["", "", "", "ollama/small", server.url]);
   expect(code, stderr).toBe(0);
   expect(stderr).not.toMatch(/Base URL.*keeps the current one/);

@@ -4,10 +4,10 @@ import { DAY } from "../../src/core/clock.ts";
 import { settingsUnder } from "../../src/store/settings.ts";
 import { startTelegram } from "../stand-ins/telegram.ts";
 import { startBot } from "../support/bot.ts";
-import { freshHome, PROFILES } from "../support/profiles.ts";
+import { freshHome, profiles } from "../support/profiles.ts";
 import { homeOn, populate } from "./rig.ts";
 
-test.each(PROFILES)("on %s, an adapter's recent values expire and leave the store", async (profile) => {
+test.each(profiles)("on %s, an adapter's recent values expire and leave the store", async (profile) => {
   const { app, store, clock } = await startBot(await freshHome(profile));
   const { memory, recent } = adapterHost(app, "discord", new Map());
   await memory.set("since", "1");

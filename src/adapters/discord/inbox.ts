@@ -7,7 +7,7 @@ import { backoffMs, pause } from "../backoff.ts";
 import { wasRefused } from "../refusal.ts";
 import { type Channel, type Channels, idOf, isDirect, isThread } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
-import { isSpoken, learnMentioned, newestFirst, readable, timeOf } from "./messages.ts";
+import { isRequest, isSpoken, learnMentioned, newestFirst, readable, timeOf, withoutMentions } from "./messages.ts";
 
 const CATCH_UP_MS = 7 * DAY;
 const CATCH_UP_MESSAGES = 1000;
@@ -137,14 +137,13 @@ export class Inbox {
   private async pass(message: APIMessage, channel: Channel): Promise<boolean> {
     if (message.author.bot || message.webhook_id || !isSpoken(message)) return false;
     const me = await this.client.me();
-    const roles = [...this.botRoles].filter(([, bot]) => bot === me.id).map(([role]) => `&${role}`);
-    const names = [`!?${me.id}`, ...roles];
-    const words = message.content.replace(new RegExp(`<@(${names.join("|")})>[,:]? ?`, "g"), "");
+    const roles = [...this.botRoles].filter(([, bot]) => bot === me.id).map(([role]) => role);
+    const words = withoutMentions(message.content, me.id, roles);
     const reference = message.message_reference;
     const repliedTo = reference?.type === MessageReferenceType.Forward ? undefined : reference?.message_id;
     const replyTo = repliedTo ?? (isThread(channel) ? channel.id : undefined);
     const mentioned = words !== message.content;
-    const addressed = mentioned || isDirect(channel) || message.referenced_message?.author.id === me.id;
+    const addressed = isDirect(channel) || isRequest(message, me.id, roles);
     if (message.author.id === me.id || (!addressed && !replyTo) || (!mentioned && !words.trim())) return false;
     await learnMentioned(words, this.channels);
     // Where results go depends on whether a thread is in a forum.

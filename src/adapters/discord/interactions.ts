@@ -20,7 +20,7 @@ import type { AdapterHost } from "../adapter.ts";
 import { type Channel, type Channels, isThread, placeOf } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
 import { modalOf, type Submitted, valuesOf } from "./forms.ts";
-import { type Named, readable } from "./messages.ts";
+import { type Named, readable, withoutMentions } from "./messages.ts";
 import { has } from "./permissions.ts";
 import { render } from "./render.ts";
 
@@ -138,7 +138,7 @@ export class Interactions {
     const repeated = resolved?.messages?.[target];
     if (repeated) {
       const me = await this.client.me();
-      const words = repeated.content.replace(new RegExp(`<@!?${me.id}>[,:]?`, "g"), "");
+      const words = withoutMentions(repeated.content, me.id);
       const origin = this.channels.originOf(channel, repeated.id);
       await this.host.receive({
         kind: "repeat",

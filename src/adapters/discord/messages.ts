@@ -25,9 +25,16 @@ export function isSpoken(message: APIMessage): boolean {
   return SPOKEN.includes(message.type ?? MessageType.Default);
 }
 
+/** The words that are left when every mention of the bot, or of its roles, is taken out. */
+export function withoutMentions(content: string, botId: string, roles: string[] = []): string {
+  const names = [`!?${botId}`, ...roles.map((role) => `&${role}`)];
+  return content.replace(new RegExp(`<@(${names.join("|")})>[,:]? ?`, "g"), "");
+}
+
 /** Whether a person wrote it to the bot, with a mention or as a reply. */
-export function isRequestTo(botId: string, { author, content, referenced_message: parent }: APIMessage): boolean {
-  return !author.bot && (new RegExp(`<@!?${botId}>`).test(content) || parent?.author.id === botId);
+export function isRequest(message: APIMessage, botId: string, roles: string[]): boolean {
+  const { author, content, referenced_message: parent } = message;
+  return !author.bot && (withoutMentions(content, botId, roles) !== content || parent?.author.id === botId);
 }
 
 /** Alerts from other bots often have all their words in embeds. */

@@ -67,6 +67,11 @@ export class Permissions {
     return !shutsSomeoneOut && has(grantedTo(null, [], guild, parent), READ);
   }
 
+  async rolesMadeFor(botId: string, guildId: string): Promise<string[]> {
+    const guild = await this.find<APIGuild>(Routes.guild(guildId));
+    return (guild?.roles ?? []).filter(({ tags }) => tags?.bot_id === botId).map(({ id }) => id);
+  }
+
   private async granted(userId: string, channel: Channel): Promise<bigint> {
     const guildId = channel.guild_id ?? "";
     const [guild, member] = await Promise.all([

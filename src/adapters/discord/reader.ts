@@ -14,7 +14,7 @@ import type {
 import { failedWith, wasRefused } from "../refusal.ts";
 import { type Channel, type Channels, idOf, messageLink, placeOf } from "./channels.ts";
 import type { DiscordClient } from "./client.ts";
-import { isRequestTo, isSpoken, nameOf, newestFirst, readable, timeOf, wordsOf } from "./messages.ts";
+import { isRequest, isSpoken, nameOf, newestFirst, readable, timeOf, wordsOf } from "./messages.ts";
 import type { Permissions } from "./permissions.ts";
 
 const TEXT_CHANNELS = [ChannelType.GuildText, ChannelType.GuildAnnouncement];
@@ -61,6 +61,8 @@ export class Reader {
     const parent = await this.channels.get(place.channel);
     const channel: Channel = { type: ChannelType.GuildText, ...parent, id: idOf(place) };
     const found = await this.within(place, range);
+    const namesRoles = found.some(({ content }) => content.includes("<@&"));
+    const roles = namesRoles && channel.guild_id ? await this.permissions.rolesMadeFor(me.id, channel.guild_id) : [];
     const replies = new Map<string | undefined, number>();
     for (const { message_reference: to } of found) replies.set(to?.message_id, (replies.get(to?.message_id) ?? 0) + 1);
     const all = found.map(
@@ -72,7 +74,7 @@ export class Reader {
         text: readable(wordsOf(message), message.mentions ?? [], this.channels).text,
         replies: ((message.thread as Channel | undefined)?.message_count ?? 0) + (replies.get(message.id) ?? 0),
         reactions: (message.reactions ?? []).reduce((sum, { count }) => sum + count, 0),
-        own: message.author.id === me.id || isRequestTo(me.id, message),
+        own: message.author.id === me.id || isRequest(message, me.id, roles),
         link: messageLink({ ...channel, id: message.channel_id ?? channel.id }, message.id),
       }),
     );

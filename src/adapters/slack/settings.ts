@@ -27,5 +27,10 @@ export function readSettings(env: NodeJS.ProcessEnv): SlackSettings | null {
   if (botToken.startsWith("xapp-") || appToken?.startsWith("xoxb-")) {
     throw new UserError("The Slack tokens are mixed up: put xoxb-… in SLACK_BOT_TOKEN and xapp-… in SLACK_APP_TOKEN.");
   }
-  return { botToken, appToken, signingSecret, apiUrl: `${readApiUrl(env, "SLACK_API_URL", "https://slack.com/api/")}/` };
+  return {
+    botToken,
+    appToken,
+    signingSecret,
+    apiUrl: `${readApiUrl(env, "SLACK_API_URL", "https://slack.com/api/")}/`,
+  };
 }

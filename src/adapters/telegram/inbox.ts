@@ -60,7 +60,7 @@ export class Inbox {
     const text = readable(message);
     if (!text) return;
     const event = await this.eventOf(message, text);
-    await this.record(message, text, event !== null && event.addressed && !event.origin.direct);
+    await this.record(message, text, event?.addressed === true && !event.origin.direct);
     if (event) await this.host.receive(event);
   }
 
