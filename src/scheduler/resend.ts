@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { UserError } from "../core/errors.ts";
 import { type PersonId, targetKey } from "../core/places.ts";
 import { resendDeliveries } from "../delivery/doubts.ts";
@@ -26,7 +27,16 @@ async function sendToNewTarget(tx: Tx, automation: AutomationRow, made: FlowRow,
     throw new UserError("That result draws on a private conversation, and the target has changed; run it again.");
   const { workflow, args } = sayWork(text);
   const facts = flow.automation && { ...flow.automation, onlyChanged: false };
-  return (await startFlow(tx, workflow, { ...flow, args, automation: facts })).id;
+  const { id } = await startFlow(tx, workflow, { ...flow, args, automation: facts });
+  // With nothing to blame, status and doctor stop asking for it to be resent.
+  await tx.db
+    .updateTable("deliveries")
+    .set({ blame: null, reason: sql`reason || ${` It was resent to the new target, as ${id}.`}` })
+    .where("flow_id", "=", made.id)
+    .where("role", "=", "effect")
+    .where("blame", "is not", null)
+    .execute();
+  return id;
 }
 
 /**

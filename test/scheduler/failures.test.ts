@@ -106,7 +106,7 @@ describe.each(profiles)("failures on %s", (profile) => {
       ["/new", "42 ${open}"],
     ]);
     expect(s.home.tallied()).toBe(1);
-    expect(await s.listed()).toEqual([]);
+    expect([await s.listed(), (await status(s.app)).deliveries]).toEqual([[], []]);
   });
 
   test("a result that is resent to another channel waits for its owner's approval", async () => {
