@@ -5,7 +5,7 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { App } from "../app/create-app.ts";
 import { messageOf, UserError } from "../core/errors.ts";
-import { localUrl, rememberAddress } from "./address.ts";
+import { localUrl, rememberAddress } from "../store/gateway-address.ts";
 import { Credentials } from "./credentials.ts";
 import { hookRoutes } from "./hooks.ts";
 
@@ -77,7 +77,7 @@ export async function startHttp(app: App, isReady: () => boolean): Promise<HttpS
     },
   );
   const url = localUrl(host, (server.address() as AddressInfo).port);
-  await rememberAddress(app, url);
+  await rememberAddress(app.store, app.config, url);
   return {
     url,
     signInLink: () => credentials.signInLink(app.config.url ?? url),

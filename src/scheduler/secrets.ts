@@ -1,5 +1,6 @@
 import { rootSecret, signingSecret } from "../delivery/webhook-secrets.ts";
 import type { Services } from "../flows/services.ts";
+import { gatewayUrl } from "../store/gateway-address.ts";
 import type { AutomationRow } from "../store/tables.ts";
 import { definitionOf } from "./definition.ts";
 
@@ -13,7 +14,7 @@ export interface AutomationSecrets {
 /** For the operator's eyes only. No view holds these. */
 export async function secretsOf({ config, store }: Services, automation: AutomationRow): Promise<AutomationSecrets> {
   const { trigger, target } = definitionOf(automation);
-  const url = `${config.url ?? `http://localhost:${config.port}`}/hooks/${automation.id}`;
+  const url = `${await gatewayUrl(store, config)}/hooks/${automation.id}`;
   return {
     ...(trigger.kind === "webhook" ? { webhook: { url, secret: trigger.secret } } : {}),
     ...(target.kind === "webhook" ? { signingSecret: signingSecret(await rootSecret(store), automation.id) } : {}),

@@ -28,8 +28,9 @@ describe.each(profiles)("on %s", (profile) => {
   }
 
   test("every read answers as the OpenAPI document says", async () => {
-    const { api, tested } = await gateway();
-    const flowId = await tested({ workflow: GATED });
+    const { home, api, tested } = await gateway();
+    home.write("workflows/gated.json", JSON.stringify({ ...GATED, args: { who: { default: "you" } } }));
+    const flowId = await tested({ workflow: "gated" });
     await api("POST /chat", { text: "help" });
     const document = await api("GET /openapi.json");
     const ajv = new Ajv2020({ strict: false, validateFormats: false });
@@ -37,6 +38,7 @@ describe.each(profiles)("on %s", (profile) => {
       "/api/preview": "?when=daily+at+9am",
       "/api/runs/{id}/step": "?key=draft",
       "/api/names/{kind}": "?id=slack:U1",
+      "/api/workflows/arguments": "?workflow=gated",
     };
     for (const [path, operations] of Object.entries<Record<string, never>>(document.paths)) {
       for (const [method, { responses }] of Object.entries(operations)) {
@@ -153,6 +155,24 @@ describe.each(profiles)("on %s", (profile) => {
     expect(await api(`GET /runs/${flowId}/step?key=break`)).toMatchObject([{ error: expect.stringContaining("oops") }]);
     expect((await api("GET /runs?show=troubled")).items).toMatchObject([{ flowId }]);
   });
+
+  test("a step that leaves no record is shown as done only if the run got past it", async () => {
+    const { api, tested } = await gateway();
+    const say = (id: string) => ({ id, uses: "say", with: { text: id } });
+    const broken = (on_error: string) => ({ id: "broken", run: "exit 1", on_error });
+    const statuses = async (name: string, ...steps: object[]) =>
+      (await api(`GET /runs/${await tested({ name, workflow: { steps } })}`)).steps
+        .flatMap((step) => [step, ...step.inner])
+        .map(({ status }) => status)
+        .join();
+    expect(await statuses("a", say("only"))).toBe("done");
+    expect(await statuses("b", say("first"), broken("stop"), say("last"))).toBe("done,failed,not-reached");
+    expect(await statuses("c", say("first"), broken("skip_rest"), say("last"))).toBe("done,failed,not-reached");
+    expect(await statuses("d", say("first"), broken("continue"), say("last"))).toBe("done,failed,done");
+    const both = { id: "both", parallel: { branches: [say("x")] } };
+    expect(await statuses("e", both)).toBe("done,done");
+    expect(await statuses("f", { ...both, when: false }, say("last"))).toBe("skipped,not-reached,done");
+  });
 });
 
 test("the timeline holds one time an hour at most, and none during a pause", async () => {
@@ -202,6 +222,21 @@ test("a refused result shows apart from its work, and Resend does not redo the w
     { state: "delivered", receipt: { reference: posted.id } },
   ]);
   expect(home.tallied()).toBe(1);
+});
+
+test("Resend follows a target that was corrected after the run", async () => {
+  const { bot, slack, leads } = await slackWorkspace();
+  const { api } = await serveApi(bot);
+  await api("POST /automations", { name: "a", every: "1m", say: "news", to: "slack:#general" });
+  slack.failNext("post", { kind: "refuse" });
+  await bot.advance(MINUTE);
+  const [failed] = (await api("GET /runs?show=troubled")).items;
+  await api("PATCH /automations/a", { version: 1, to: "slack:#leads" });
+
+  const { flowId } = await api(`POST /runs/${failed.flowId}/resend`);
+  expect(flowId).not.toBe(failed.flowId);
+  expect(matching(slack, /news/, leads.place)).toHaveLength(1);
+  expect(matching(slack, /news/)).toHaveLength(1);
 });
 
 test("a delivery that cannot be confirmed waits for a choice, which is taken once", async () => {

@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { localChannel } from "../../src/adapters/local/adapter.ts";
@@ -91,6 +92,59 @@ browserTest("an automation is created, tested, edited, paused and deleted", asyn
   await button(page.getByRole("dialog"), "Delete").click();
   await shows(page, "No automations yet");
   expect(await cli("automations", "list")).toEqual([]);
+});
+
+browserTest("a workflow is given its arguments, and editing one keeps the other", async () => {
+  const home = await freshHome();
+  const args = { who: { description: "Whom to greet" }, mark: { default: "!" } };
+  const steps = [{ id: "greet", run: 'echo "Hello $LOBSTER_ARG_WHO$LOBSTER_ARG_MARK"' }];
+  home.write("workflows/greet.json", JSON.stringify({ name: "A greeting", args, steps }));
+  const { page } = await openDashboard(home);
+  await page.goto("/automations/new");
+  await field(page, "Name").fill("Greeting");
+  await page.getByLabel("What it does").selectOption("workflow");
+  await page.getByRole("combobox", { name: "Workflow" }).fill("greet");
+  await shows(page, "Whom to greet");
+  expect(await field(page, "mark").inputValue()).toBe("!");
+  await field(page, "who").fill("Ana");
+  expect(await barriers(page)).toEqual([]);
+  await type(page, "When", "every Friday at 4pm");
+  await shows(page, "who: Ana");
+
+  await page.getByRole("link", { name: "Edit" }).click();
+  expect(await page.getByRole("combobox", { name: "Workflow" }).inputValue()).toBe("greet");
+  await field(page, "mark").fill("?");
+  await button(page, "Save changes").click();
+  await button(page, "Test run").click();
+  await shows(page, "Hello Ana?");
+});
+
+browserTest("a webhook made here starts runs with the secret shown, and can become a schedule", async () => {
+  const { page, cli } = await openDashboard(await freshHome());
+  await page.goto("/automations/new");
+  await field(page, "Name").fill("Deploys");
+  await page.getByLabel("What it does").selectOption("command");
+  await field(page, "Command").fill("cat");
+  await page.getByLabel("It runs").selectOption("webhook");
+  await button(page, "Create automation").click();
+  await shows(page, "Sign each request with");
+  expect(await page.content()).not.toContain("whsec_");
+  await button(page, "Show secrets").click();
+  await shows(page, "whsec_");
+  expect(await barriers(page)).toEqual([]);
+  const [url, secret] = await page.locator(".whole-value").allTextContents();
+  const body = "v2 is out";
+  const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+  const headers = { "x-hub-signature-256": signature, "x-github-delivery": "1" };
+  expect((await fetch(url, { method: "POST", headers, body })).status).toBe(202);
+  await shows(page.getByRole("table"), "Delivered");
+
+  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByLabel("It runs").selectOption("schedule");
+  await type(page, "When", "every Monday at 9am");
+  await shows(page, "Coming up");
+  await expect.poll(() => page.getByText("Sign each request with").count()).toBe(0);
+  expect(await cli("automations", "list")).toMatchObject([{ when: "every Monday at 9:00 (Europe/Paris)" }]);
 });
 
 browserTest("an approval asked for in Slack is edited and given here, and Slack's card says so", async () => {

@@ -1,4 +1,4 @@
-export { plural } from "../../src/core/text.ts";
+export { plural, shorten } from "../../src/core/text.ts";
 
 export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 

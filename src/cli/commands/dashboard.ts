@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { dashboardUrl } from "../../http/address.ts";
 import { Credentials } from "../../http/credentials.ts";
+import { gatewayUrl } from "../../store/gateway-address.ts";
 import { type JsonFlag, print } from "../output.ts";
 import { withApp } from "../with-app.ts";
 
@@ -14,7 +14,7 @@ export function register(program: Command): void {
         const credentials = await Credentials.open(app);
         const { token } = credentials;
         if (flags.token) return print(flags, { token }, () => [token]);
-        const link = await credentials.signInLink(await dashboardUrl(app));
+        const link = await credentials.signInLink(await gatewayUrl(app.store, app.config));
         print(flags, { link }, () => [link]);
       }),
     );

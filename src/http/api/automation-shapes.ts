@@ -27,7 +27,6 @@ export const automation = z
     name: z.string(),
     description: z.string().nullable(),
     owner: z.string(),
-
     version: z.int(),
     enabled: z.boolean(),
     state: z.enum(["active", "paused", "failing", "spent", "disabled", "finished", "removed"]),
@@ -56,8 +55,25 @@ export const automation = z
   })
   .meta({ id: "Automation" });
 
+export const argument = z
+  .object({
+    name: z.string(),
+    description: z.string().nullable(),
+    value: z.string().nullable().describe("What was given, or else its default."),
+  })
+  .meta({ id: "Argument" });
+
+export const secrets = z.object({
+  webhook: z.object({ url: z.string(), secret: z.string() }).optional().describe("For an inbound webhook."),
+  signingSecret: z.string().optional().describe("What its outbound webhooks are signed with."),
+});
+
 export const work = z
-  .object({ kind: z.enum(["say", "message", "workflow", "command"]), text: z.string() })
+  .object({
+    kind: z.enum(["say", "message", "workflow", "command"]),
+    text: z.string(),
+    args: z.array(argument).optional().describe("A workflow's."),
+  })
   .describe("What it does, as the input field that would set it.");
 
 export const version = z.object({

@@ -1,6 +1,10 @@
 import type { z } from "zod";
 import { iso } from "../../core/clock.ts";
-
+import type { JsonObject } from "../../core/json.ts";
+import { fieldOf } from "../../flows/pipeline/items.ts";
+import type { Workflow } from "../../flows/workflow/form.ts";
+import { workflowFiles } from "../../flows/workflow/library.ts";
+import { argText } from "../../flows/workflow/references.ts";
 import { type Definition, definitionOf, policyOf } from "../../scheduler/definition.ts";
 import { runViews } from "../../scheduler/history.ts";
 import { describePolicy } from "../../scheduler/policy-words.ts";
@@ -8,7 +12,7 @@ import { shownTarget } from "../../scheduler/targets.ts";
 import { automationView, describeTrigger, workflowOf } from "../../scheduler/views.ts";
 import type { Store } from "../../store/store.ts";
 import type { AutomationRow, Db } from "../../store/tables.ts";
-import type { automation, version, work } from "./automation-shapes.ts";
+import type { argument, automation, version, work } from "./automation-shapes.ts";
 
 const RECENT_RUNS = 14;
 const VERSIONS_SHOWN = 50;
@@ -20,11 +24,31 @@ export async function automationOf({ db, clock }: Store, row: AutomationRow): Pr
   return { ...automationView(row, clock.now()), channelName: (target.kind === "chat" && target.name) || null, recent };
 }
 
-export async function workOf(db: Db, definition: Definition): Promise<z.input<typeof work>> {
+export function argumentsOf(workflow: Workflow, given: JsonObject = {}): z.input<typeof argument>[] {
+  return Object.keys({ ...workflow.args, ...given }).map((name) => {
+    const declared = fieldOf(workflow.args, name);
+    const description = fieldOf(declared, "description");
+    const value = fieldOf(given, name) ?? fieldOf(declared, "default");
+    return {
+      name,
+      description: typeof description === "string" ? description : null,
+      value: value === undefined ? null : argText(value),
+    };
+  });
+}
+
+/** A file is found by its own name, which need not be the `name` that is written in it. */
+async function referenceTo(home: string, file: string): Promise<string> {
+  return (await workflowFiles(home)).find((entry) => entry.file === file)?.name ?? file;
+}
+
+export async function workOf(db: Db, home: string, definition: Definition): Promise<z.input<typeof work>> {
   const { task, args } = definition;
-  const { name, steps } = await workflowOf(db, definition);
-  if (name !== undefined) return { kind: "workflow", text: name };
-  const [{ uses, argv, with: given } = {}] = steps;
+  const workflow = await workflowOf(db, definition);
+  const file = workflow.source?.file;
+  const name = file === undefined ? workflow.name : await referenceTo(home, file);
+  if (name !== undefined) return { kind: "workflow", text: name, args: argumentsOf(workflow, args) };
+  const [{ uses, argv, with: given } = {}] = workflow.steps;
   if (uses === "say" && typeof args.text === "string" && !args.remind) return { kind: "say", text: args.text };
   if (argv && typeof args.command === "string") return { kind: "command", text: args.command };
   const request = given?.request ?? args.request;

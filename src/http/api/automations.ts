@@ -15,18 +15,13 @@ import { secretsOf } from "../../scheduler/secrets.ts";
 import { readMoment } from "../../scheduler/time/read-schedule.ts";
 import type { Tx } from "../../store/store.ts";
 import type { AutomationRow } from "../../store/tables.ts";
-import { automation, version, work } from "./automation-shapes.ts";
+import { automation, secrets, version, work } from "./automation-shapes.ts";
 import { automationOf, versionsWithChanges, workOf } from "./automation-views.ts";
 import { endpoint } from "./endpoint.ts";
 import { id, instant, next, nextOffset, offsetPaging } from "./shapes.ts";
 
 const one = z.object({ id: id.describe("Its id or name.") });
-const authored = z.object({
-  automation,
-  warnings: z.array(z.string()),
-  webhook: z.object({ url: z.string(), secret: z.string() }).optional().describe("For an inbound webhook."),
-  signingSecret: z.string().optional().describe("What its outbound webhooks are signed with."),
-});
+const authored = secrets.extend({ automation, warnings: z.array(z.string()) });
 
 async function authoredView(app: App, { automation: row, warnings }: Authored): Promise<z.input<typeof authored>> {
   return { automation: await automationOf(app.store, row), warnings, ...(await secretsOf(app, row)) };
@@ -70,11 +65,21 @@ export const automationEndpoints = {
     summary: "One automation, with its next five runs",
     input: one,
     output: z.object({ automation, work, upcoming: z.array(instant) }),
-    async handle({ store }, { id }) {
+    async handle({ store, config }, { id }) {
       const row = await findAutomation(store.db, id);
-      const upcoming = upcomingRuns(row, 5).map(iso);
-      return { automation: await automationOf(store, row), work: await workOf(store.db, definitionOf(row)), upcoming };
+      return {
+        automation: await automationOf(store, row),
+        work: await workOf(store.db, config.home, definitionOf(row)),
+        upcoming: upcomingRuns(row, 5).map(iso),
+      };
     },
+  }),
+
+  "GET /automations/{id}/secrets": endpoint({
+    summary: "The address of its inbound webhook, and what its webhooks are signed with",
+    input: one,
+    output: secrets,
+    handle: async (app, { id }) => secretsOf(app, await findAutomation(app.store.db, id)),
   }),
 
   "PATCH /automations/{id}": endpoint({

@@ -1,12 +1,10 @@
 import { z } from "zod";
-
 import { iso, isoOrNull } from "../../core/clock.ts";
 import { code, type Message } from "../../core/message.ts";
 import { type Payload, payloadOf, receiptOf } from "../../delivery/payload.ts";
 import { shownUrl } from "../../delivery/webhook-secrets.ts";
 import type { DeliveryRow } from "../../store/tables.ts";
 import { runState } from "./automation-shapes.ts";
-
 import { form, id, instant, message } from "./shapes.ts";
 
 export const run = z
@@ -20,6 +18,7 @@ export const run = z
     owner: z.string(),
     ...runState,
     late: z.boolean(),
+    shadow: z.boolean().describe("It only read, and sent nothing."),
     reason: z.string().nullable(),
     scheduledFor: instant,
     startedAt: instant.nullable(),
@@ -42,11 +41,9 @@ export const checkpoint = z
     form: form.nullable().describe("For an input, or for editing what an approval would send."),
     decisions: z.array(decision).describe("What it takes while it is open."),
     owner: z.string(),
-
     openedAt: instant,
     expiresAt: instant.nullable(),
     decidedBy: z.string().nullable(),
-
     decidedAt: instant.nullable(),
   })
   .meta({ id: "Checkpoint" });

@@ -9,7 +9,9 @@ import { resendDeliveries } from "../../delivery/doubts.ts";
 import { errorMessageOf } from "../../flows/engine/journal.ts";
 import { findFlow, workflowOf } from "../../flows/flows.ts";
 import { cancelFlow } from "../../flows/transitions.ts";
+import { findAutomation } from "../../scheduler/find.ts";
 import { resultText } from "../../scheduler/history.ts";
+import { resendResult } from "../../scheduler/resend.ts";
 import { outputOf } from "../../store/blobs.ts";
 import type { Db } from "../../store/tables.ts";
 import { endpoint } from "./endpoint.ts";
@@ -94,7 +96,7 @@ export const runEndpoints = {
         run: detail,
         workMs: detail.spentMs,
         result: result && shorten(result, LONGEST_TEXT),
-        steps: stepGraph(workflow, journal),
+        steps: stepGraph(workflow, journal, flow.outcome === "success"),
         checkpoints: detail.checkpoints,
         deliveries: deliveries.map(deliveryOf),
         usage: { ...usage, cost: describeCost(usage) },
@@ -161,13 +163,16 @@ export const runEndpoints = {
   }),
 
   "POST /runs/{id}/resend": endpoint({
-    summary: "Send a run's result again, without redoing the work",
+    summary: "Send a run's result again, without redoing the work. An automation's follows an edited target",
     input: one,
-    output: nothing,
+    output: z.object({ flowId: id.describe("The run that sends it: a new one if the target has changed.") }),
     handle: ({ store }, { id }) =>
       store.write(async (tx) => {
-        await resendDeliveries(tx, (await findFlow(tx.db, id)).id, OPERATOR);
-        return {};
+        const { id: flowId, automation_id } = await findFlow(tx.db, id);
+        if (automation_id)
+          return { flowId: await resendResult(tx, await findAutomation(tx.db, automation_id), OPERATOR, flowId) };
+        await resendDeliveries(tx, flowId, OPERATOR);
+        return { flowId };
       }),
   }),
 };

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { DAY, HOUR, iso } from "../../core/clock.ts";
-import { workflowFiles } from "../../flows/workflow/library.ts";
 import { upcomingRuns } from "../../scheduler/automations.ts";
 import { definitionOf } from "../../scheduler/definition.ts";
 import { describeSchedule, scheduleWarnings } from "../../scheduler/time/describe.ts";
@@ -9,7 +8,7 @@ import { extractSchedule, readSchedule } from "../../scheduler/time/read-schedul
 import { describeTrigger } from "../../scheduler/views.ts";
 import type { AutomationRow } from "../../store/tables.ts";
 import { endpoint } from "./endpoint.ts";
-import { id, instant, next, nextOffset, nothing, offsetPaging } from "./shapes.ts";
+import { id, instant, next, nextOffset, offsetPaging } from "./shapes.ts";
 
 /** The first run in each hour, so that a schedule of every second costs no more than an hourly one. */
 function runsUntil(automation: AutomationRow, end: number): { times: string[]; dense: boolean } {
@@ -93,12 +92,5 @@ export const scheduleEndpoints = {
         next: nextOffset(cursor + limit, cursor + rows.length),
       };
     },
-  }),
-
-  "GET /workflows": endpoint({
-    summary: "The names of the workflows in the home folder",
-    input: nothing,
-    output: z.array(z.string()),
-    handle: async ({ config }) => (await workflowFiles(config.home)).map(({ name }) => name),
   }),
 };

@@ -60,7 +60,7 @@ function node(key: string, name: string, label: string, entries: Entry[], inner:
 }
 
 /** The first items of a loop, and any later ones that did not go well. */
-function itemNodes(step: Step, key: string, entries: Entry[]): StepNode[] {
+function itemNodes(step: Step, key: string, entries: Entry[], finished: boolean): StepNode[] {
   const byItem = new Map<string, Entry[]>();
   for (const entry of entries) {
     const [, index] = pathOf(entry.key).slice(key.length).split("/");
@@ -77,7 +77,7 @@ function itemNodes(step: Step, key: string, entries: Entry[]): StepNode[] {
       `Item ${Number(index) + 1}`,
       `of ${byItem.size}`,
       own,
-      nodesOf(step.steps ?? [], itemKey, own),
+      nodesOf(step.steps ?? [], itemKey, own, finished),
     );
   });
 }
@@ -90,19 +90,31 @@ function labelOf(step: Step, entries: Entry[]): string {
   return step.uses ?? step.pipeline ?? step.run ?? step.command ?? step.input?.prompt ?? entries[0]?.label ?? "";
 }
 
-function nodesOf(steps: Step[], parent: string, entries: Entry[]): StepNode[] {
-  return steps.map((step) => {
+/** How many steps of a list the run got past. A step with no outside effect leaves no record, so only this shows that it ran. */
+function stepsPassed(steps: Step[], records: Entry[][], finished: boolean): number {
+  const last = records.findLastIndex((own) => own.length > 0);
+  const cutShort = steps[last]?.on_error === "skip_rest" && records[last]?.at(-1)?.status === "failed";
+  return finished && !cutShort ? steps.length : last;
+}
+
+function nodesOf(steps: Step[], parent: string, entries: Entry[], finished: boolean): StepNode[] {
+  const records = steps.map((step) => entriesUnder(entries, keyWithin(parent, step.id)));
+  const passed = stepsPassed(steps, records, finished);
+  return steps.map((step, place) => {
     const key = keyWithin(parent, step.id);
-    const own = entriesUnder(entries, key);
+    const own = records[place] ?? [];
+    const last = own.at(-1);
+    const ran = place < passed && last?.status !== "failed" && !(last?.key === key && last.status === "skipped");
     const nested = step.parallel?.branches ?? (typeof step.workflow === "object" ? step.workflow.steps : []);
-    const inner = step.for_each === undefined ? nodesOf(nested, key, own) : itemNodes(step, key, own);
-    return { ...node(key, step.id, labelOf(step, own), own, inner), parallel: step.parallel !== undefined };
+    const inner = step.for_each === undefined ? nodesOf(nested, key, own, ran) : itemNodes(step, key, own, ran);
+    const shown = { ...node(key, step.id, labelOf(step, own), own, inner), parallel: step.parallel !== undefined };
+    return ran && own.length === 0 ? { ...shown, status: "done" } : shown;
   });
 }
 
 /** The workflow's steps, each with what the journal says of it. `entries` are in the order in which they began. */
-export function stepGraph(workflow: Workflow, entries: Entry[]): StepNode[] {
+export function stepGraph(workflow: Workflow, entries: Entry[], succeeded: boolean): StepNode[] {
   const handing = entriesUnder(entries, RESULT_KEY);
   const result = handing.length > 0 ? [node(RESULT_KEY, "result", handing.at(-1)?.label ?? "", handing)] : [];
-  return [...nodesOf(workflow.steps, "", entries), ...result];
+  return [...nodesOf(workflow.steps, "", entries, succeeded || handing.length > 0), ...result];
 }

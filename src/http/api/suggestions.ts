@@ -5,7 +5,6 @@ import { channelKey } from "../../core/places.ts";
 import { listOffers } from "../../promotion/offers.ts";
 import { describeSchedule } from "../../scheduler/time/describe.ts";
 import { endpoint } from "./endpoint.ts";
-
 import { id, instant, nothing } from "./shapes.ts";
 
 const SHOWN = 200;

@@ -19,7 +19,7 @@ import { formValues, id, next, nothing, pageOf, paging } from "./shapes.ts";
 
 const answer = z.object({
   id: id.describe("A checkpoint is one question at one revision, so its id binds the answer to what was shown."),
-  decision: decision,
+  decision,
   values: formValues.optional().describe("For `edited` and `input`: the values of the checkpoint's form."),
 });
 

@@ -7,12 +7,15 @@ import { NextRuns } from "../../parts/next-runs.tsx";
 import { Facts, Page, Section, useView } from "../../parts/page.tsx";
 import { Loaded, Notice } from "../../parts/states.tsx";
 import { AUTOMATION, type Automation, Badge } from "../../parts/status.tsx";
-import { capitalised, dayAndTime, duration, plural } from "../../words.ts";
+import { capitalised, dayAndTime, duration, plural, shorten } from "../../words.ts";
 import { MISSED, OVERLAP } from "../editor/fields.tsx";
 import { RunTable } from "../runs.tsx";
 import { Actions } from "./actions.tsx";
 import { Versions } from "./versions.tsx";
+import { Webhooks } from "./webhooks.tsx";
 import { Why } from "./why.tsx";
+
+type Detail = Output<"GET /automations/{id}">;
 
 function StateNotice({
   automation: { state, disabledReason, pausedUntil, failures },
@@ -27,14 +30,17 @@ function StateNotice({
   );
 }
 
-function Details({ automation }: { automation: Automation }): ReactNode {
-  const { task, to, owner, version, policy, id } = automation;
+function Details({ automation, work }: Omit<Detail, "upcoming">): ReactNode {
+  const { task, to, owner, version, policy, trigger, id } = automation;
+  const args = work.args?.filter(({ value }) => value) ?? [];
   const facts = {
     Does: capitalised(task),
+    Arguments:
+      args.length > 0 && args.map(({ name, value }) => <p key={name}>{`${name}: ${shorten(value ?? "", 200)}`}</p>),
     "Delivers to": <Target id={to} />,
     Delivers: policy.onlyChanged && "Only a changed result",
     Owner: <Person id={owner} you="You" />,
-    "If missed": MISSED[policy.missed],
+    "If missed": trigger.kind === "schedule" && MISSED[policy.missed],
     "If busy": OVERLAP[policy.overlap],
     "Time limit": duration(policy.budgetMs),
     Version: version,
@@ -47,7 +53,7 @@ function Details({ automation }: { automation: Automation }): ReactNode {
   );
 }
 
-function Overview({ automation, upcoming }: Output<"GET /automations/{id}">): ReactNode {
+function Overview({ automation, work, upcoming }: Detail): ReactNode {
   const { id, name, when, state, description, trigger } = automation;
   const [view, switcher] = useView({ runs: "Runs", versions: "Versions", why: "Missing a run?" });
   const warnings = useHistoryState<{ warnings?: string[] } | null>()?.warnings ?? [];
@@ -81,8 +87,9 @@ function Overview({ automation, upcoming }: Output<"GET /automations/{id}">): Re
               </div>
             </Section>
           )}
+          <Webhooks id={id} />
           <Section title="Details">
-            <Details automation={automation} />
+            <Details automation={automation} work={work} />
           </Section>
         </div>
       </div>

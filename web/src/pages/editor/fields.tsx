@@ -1,7 +1,11 @@
 import type { ReactNode } from "react";
 import { useApi } from "../../data.ts";
 import { Field } from "../../parts/form.tsx";
-import type { Draft, WorkKind } from "./draft.ts";
+import type { Automation } from "../../parts/status.tsx";
+import { capitalised } from "../../words.ts";
+import { Arguments } from "./arguments.tsx";
+import type { Draft, Work, WorkKind } from "./draft.ts";
+import { Preview } from "./preview.tsx";
 
 interface Props {
   draft: Draft;
@@ -10,7 +14,7 @@ interface Props {
 
 interface ChoiceProps<Value extends string> {
   label: string;
-  options: Record<Value, string>;
+  options: Partial<Record<Value, string>>;
   value: Value;
   onChange(value: Value): void;
 }
@@ -20,7 +24,7 @@ function Choice<Value extends string>({ label, options, value, onChange }: Choic
     <Field label={label}>
       {(control) => (
         <select {...control} value={value} onChange={(event) => onChange(event.target.value as Value)}>
-          {Object.entries<string>(options).map(([option, words]) => (
+          {Object.entries<string | undefined>(options).map(([option, words]) => (
             <option key={option} value={option}>
               {words}
             </option>
@@ -45,18 +49,22 @@ const WORK: Record<WorkKind, { label: string; example: string; hint: string }> =
   command: { label: "Command", example: "df -h /", hint: "Runs in Reprise's home folder. Its output is the result." },
 };
 
-export function WorkFields({ draft: { kind, text }, change }: Props): ReactNode {
+export function WorkFields({
+  draft: { kind, text, args },
+  change,
+  saved,
+}: Props & { saved: Work | undefined }): ReactNode {
   const { data: workflows } = useApi("GET /workflows", {}, { enabled: kind === "workflow", live: false });
   const { label, example, hint } = WORK[kind];
   const common = {
     required: true,
     value: text,
     placeholder: example,
-    onChange: (event: { target: { value: string } }) => change({ text: event.target.value }),
+    onChange: (event: { target: { value: string } }) => change({ text: event.target.value, args: {} }),
   };
   return (
     <>
-      <Choice label="What it does" options={KINDS} value={kind} onChange={(kind) => change({ kind })} />
+      <Choice label="What it does" options={KINDS} value={kind} onChange={(kind) => change({ kind, args: {} })} />
       <Field label={label} hint={hint}>
         {(control) =>
           kind === "workflow" ? (
@@ -71,6 +79,61 @@ export function WorkFields({ draft: { kind, text }, change }: Props): ReactNode 
           <option key={name} value={name} />
         ))}
       </datalist>
+      {kind === "workflow" && (
+        <Arguments
+          workflow={text}
+          saved={text === saved?.text ? saved.args : undefined}
+          typed={args}
+          onChange={(args) => change({ args })}
+        />
+      )}
+    </>
+  );
+}
+
+interface TriggerProps extends Props {
+  tz: string;
+  saved: Automation | undefined;
+}
+
+export function TriggerFields({ draft: { trigger, when }, change, tz, saved }: TriggerProps): ReactNode {
+  const triggers: Partial<Record<Draft["trigger"], string>> = {
+    // A watched command is set on the command line, and can only be kept here.
+    ...(saved && { [saved.trigger.kind]: capitalised(saved.when) }),
+    schedule: "On a schedule",
+    webhook: "On an inbound webhook",
+  };
+  return (
+    <>
+      <Choice
+        label="It runs"
+        options={triggers}
+        value={trigger}
+        onChange={(trigger) => change({ trigger, overlap: trigger === "schedule" ? "skip" : "queue" })}
+      />
+      {trigger === "webhook" && (
+        <p className="muted">
+          Each signed request starts a run. A command reads the body on standard input, and a workflow gets it as the
+          argument <code>event</code>. The address and the secret are on the automation’s page once it is saved.
+        </p>
+      )}
+      {trigger === "schedule" && (
+        <>
+          <Field label="When" hint={`In English, French, Chinese or cron. Times are in ${tz} unless you name a zone.`}>
+            {(control) => (
+              <input
+                {...control}
+                required
+                autoComplete="off"
+                placeholder="every weekday at 9am"
+                value={when}
+                onChange={(event) => change({ when: event.target.value })}
+              />
+            )}
+          </Field>
+          <Preview typed={when} tz={tz} />
+        </>
+      )}
     </>
   );
 }
@@ -116,12 +179,14 @@ export function PolicyFields({ draft, change, budget }: Props & { budget: string
       <summary>More options</summary>
       <div className="stack">
         <div className="halves">
-          <Choice
-            label="If runs are missed"
-            options={MISSED}
-            value={draft.missed}
-            onChange={(missed) => change({ missed })}
-          />
+          {draft.trigger === "schedule" && (
+            <Choice
+              label="If runs are missed"
+              options={MISSED}
+              value={draft.missed}
+              onChange={(missed) => change({ missed })}
+            />
+          )}
           <Choice
             label="If the last run is still going"
             options={OVERLAP}

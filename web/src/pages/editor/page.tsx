@@ -8,8 +8,7 @@ import { Page } from "../../parts/page.tsx";
 import { Loaded, Notice } from "../../parts/states.tsx";
 import { duration, ZONE } from "../../words.ts";
 import { BLANK, changesFrom, type Draft, draftOf, withLabels } from "./draft.ts";
-import { PolicyFields, TargetFields, WorkFields } from "./fields.tsx";
-import { Preview } from "./preview.tsx";
+import { PolicyFields, TargetFields, TriggerFields, WorkFields } from "./fields.tsx";
 
 type Current = Output<"GET /automations/{id}">;
 
@@ -23,12 +22,8 @@ interface EditorProps {
 function Editor({ current, busy, problem, save }: EditorProps): ReactNode {
   const [draft, setDraft] = useState(current ? draftOf(current) : BLANK);
   const change = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
-  const { id, trigger, when, policy } = current?.automation ?? {};
+  const { id, trigger, policy } = current?.automation ?? {};
   const tz = trigger?.schedule?.tz ?? ZONE;
-  const onEvent = trigger && !trigger.schedule;
-  const hint = onEvent
-    ? `It runs ${when}. Leave this empty to keep that.`
-    : `In English, French, Chinese or cron. Times are in ${tz} unless you name a zone.`;
   return (
     <form
       className="stack"
@@ -52,23 +47,11 @@ function Editor({ current, busy, problem, save }: EditorProps): ReactNode {
               />
             )}
           </Field>
-          <WorkFields draft={draft} change={change} />
+          <WorkFields draft={draft} change={change} saved={current?.work} />
           <TargetFields draft={draft} change={change} />
         </div>
         <div className="card padded stack">
-          <Field label="When" hint={hint}>
-            {(control) => (
-              <input
-                {...control}
-                required={!onEvent}
-                autoComplete="off"
-                placeholder="every weekday at 9am"
-                value={draft.when}
-                onChange={(event) => change({ when: event.target.value })}
-              />
-            )}
-          </Field>
-          <Preview typed={draft.when} tz={tz} />
+          <TriggerFields draft={draft} change={change} tz={tz} saved={current?.automation} />
           <PolicyFields draft={draft} change={change} budget={policy ? duration(policy.budgetMs) : "1 h"} />
         </div>
       </div>

@@ -1,12 +1,11 @@
 import { ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { shorten } from "../../../../src/core/text.ts";
 import { usePages } from "../../data.ts";
 import { Time } from "../../parts/message.tsx";
 import { Person } from "../../parts/names.tsx";
 import { Empty, Loaded, More } from "../../parts/states.tsx";
-import { capitalised, dayAndTime } from "../../words.ts";
+import { capitalised, dayAndTime, shorten } from "../../words.ts";
 
 const PAGES: Record<string, string> = { a_: "/automations", f_: "/runs" };
 

@@ -1,5 +1,6 @@
 import { Ban, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
 import type { Output } from "../../api.ts";
 import { useAction, useApi } from "../../data.ts";
 import { Button } from "../../parts/button.tsx";
@@ -18,11 +19,14 @@ import { Steps } from "./steps.tsx";
 
 type Detail = Output<"GET /runs/{id}">;
 
-function Actions({ run: { flowId: id, endedAt, delivery } }: { run: Run }): ReactNode {
+function Actions({ run: { flowId: id, automationId, cause, endedAt, delivery } }: { run: Run }): ReactNode {
+  const [, navigate] = useLocation();
   const [asking, setAsking] = useState<"cancel" | "resend" | null>(null);
   const close = (): void => setAsking(null);
   const cancel = useAction("POST /runs/{id}/cancel", close);
-  const resend = useAction("POST /runs/{id}/resend", close);
+  const resend = useAction("POST /runs/{id}/resend", ({ flowId }) =>
+    flowId === id ? close() : navigate(`/runs/${flowId}`),
+  );
   return (
     <>
       {!endedAt && (
@@ -30,6 +34,7 @@ function Actions({ run: { flowId: id, endedAt, delivery } }: { run: Run }): Reac
           Cancel
         </Button>
       )}
+      {resend.isSuccess && delivery === "delivered" && <small role="status">Handed over for sending.</small>}
       {(delivery === "delivered" || delivery === "failed") && (
         <Button icon={Send} onClick={() => setAsking("resend")}>
           Resend
@@ -58,6 +63,9 @@ function Actions({ run: { flowId: id, endedAt, delivery } }: { run: Run }): Reac
           <p>
             The work is not redone. {delivery === "delivered" && "It has already arrived, so this sends a second copy."}
           </p>
+          {automationId && cause !== "test" && (
+            <p>If the automation has been given another target since, it goes there.</p>
+          )}
         </Confirm>
       )}
     </>
@@ -68,7 +76,6 @@ function Summary({ run, usage, workMs }: Detail): ReactNode {
   const count = (tokens: number): string => tokens.toLocaleString("en");
   const outcome = {
     Work: <Badge look={workLook(run)} />,
-
     Delivery: run.delivery ? (
       <Badge look={DELIVERY[run.delivery]} />
     ) : run.endedAt ? (

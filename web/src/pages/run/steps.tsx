@@ -42,7 +42,11 @@ function Records({ run, step }: { run: Run; step: Step }): ReactNode {
       <Loaded query={useApi("GET /runs/{id}/step", { id: run.flowId, key: step.key })}>
         {(records) =>
           records.length === 0 ? (
-            <small>This step has not run.</small>
+            <small>
+              {step.status === "done"
+                ? "It touched nothing outside the run, so it left no record."
+                : "This step has not run."}
+            </small>
           ) : (
             records.map(({ key, label, input, output, error }) => (
               <div key={key} className="stack tight">

@@ -1,5 +1,6 @@
-import type { Services } from "../flows/services.ts";
-import { readSetting, writeSetting } from "../store/settings.ts";
+import type { Config } from "../core/config.ts";
+import { readSetting, writeSetting } from "./settings.ts";
+import type { Store } from "./store.ts";
 
 const LAST_ADDRESS = "dashboard/address";
 
@@ -10,10 +11,10 @@ export function localUrl(host: string, port: number): string {
 }
 
 /** A command in another terminal may not have the `PORT` that the gateway was given. */
-export function rememberAddress({ store, config }: Services, url: string): Promise<void> {
+export function rememberAddress(store: Store, config: Config, url: string): Promise<void> {
   return store.write((tx) => writeSetting(tx, LAST_ADDRESS, config.url ?? url));
 }
 
-export async function dashboardUrl({ store, config }: Services): Promise<string> {
+export async function gatewayUrl(store: Store, config: Config): Promise<string> {
   return config.url ?? (await readSetting(store.db, LAST_ADDRESS)) ?? localUrl(config.host, config.port);
 }

@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { authoringFor } from "../../app/authoring.ts";
+import { workflowFiles } from "../../flows/workflow/library.ts";
+import { workFrom } from "../../scheduler/input-work.ts";
+import { argument } from "./automation-shapes.ts";
+import { argumentsOf } from "./automation-views.ts";
+import { endpoint } from "./endpoint.ts";
+import { nothing } from "./shapes.ts";
+
+export const workflowEndpoints = {
+  "GET /workflows": endpoint({
+    summary: "The names of the workflows in the home folder",
+    input: nothing,
+    output: z.array(z.string()),
+    handle: async ({ config }) => (await workflowFiles(config.home)).map(({ name }) => name),
+  }),
+
+  "GET /workflows/arguments": endpoint({
+    summary: "The arguments that a workflow takes",
+    input: z.object({ workflow: z.string().min(1).max(4096).describe("Its name, or a file's path.") }),
+    output: z.array(argument),
+    async handle(app, input) {
+      const work = await workFrom(authoringFor(app), input, { target: { kind: "none" }, tz: "UTC" });
+      return work ? argumentsOf(work.workflow) : [];
+    },
+  }),
+};
