@@ -44,7 +44,9 @@ async function verdict(installation: Installation, evidence: Omit<Evidence, "rec
   for (const deadline = Date.now() + patience * 1000; ; ) {
     await sleep(RECOVERY_MS);
     const findings = await check({ ...evidence, records: await readRecords(installation) });
-    if (findings.owed.length === 0 || findings.violations.some(isExpected) || Date.now() > deadline) return findings;
+    // Ending early leaves work owed through no fault of the product's.
+    if (findings.violations.some(isExpected)) findings.owed.length = 0;
+    if (findings.owed.length === 0 || Date.now() > deadline) return findings;
   }
 }
 
