@@ -1,7 +1,8 @@
+import { type RawBuilder, sql } from "kysely";
 import type { AdapterHost, HistoryMessage } from "../adapters/adapter.ts";
 import { receive } from "../agent/inbox.ts";
-import { DAY } from "../core/clock.ts";
-import { channelKey, type Platform } from "../core/places.ts";
+import { iso } from "../core/clock.ts";
+import { channelKey, PLATFORMS, type Platform } from "../core/places.ts";
 import { redact } from "../core/secrets.ts";
 import type { Services } from "../flows/services.ts";
 import { readSetting, settingsUnder, writeSetting } from "../store/settings.ts";
@@ -19,13 +20,19 @@ function memoryAt(store: Store, prefix: string): AdapterHost["memory"] {
   };
 }
 
+const recentPrefix = (platform: Platform): string => `${platform}/recent/`;
+
+/** The rows of `settings` that hold an adapter's expired value. */
+export function expiredRecentValues(now: number): RawBuilder<unknown> {
+  const recent = PLATFORMS.map((platform) => sql`key like ${`${recentPrefix(platform)}%`}`);
+  return sql`(${sql.join(recent, sql` or `)}) and value < ${iso(now)}`;
+}
+
 /** Each value is stored behind the time at which it expires, so one statement finds all that have. */
-function recentAt(store: Store, prefix: string): AdapterHost["recent"] {
-  const memory = memoryAt(store, prefix);
-  const stamp = (later = 0): string => new Date(store.clock.now() + later).toISOString();
+function recentOf(store: Store, platform: Platform): AdapterHost["recent"] {
+  const memory = memoryAt(store, recentPrefix(platform));
   const unexpired = (stored: string | null): string | null =>
-    stored !== null && stored > stamp() ? stored.slice(stored.indexOf(" ") + 1) : null;
-  let pruneAt = 0;
+    stored !== null && stored > iso(store.clock.now()) ? stored.slice(stored.indexOf(" ") + 1) : null;
   return {
     get: async (key) => unexpired(await memory.get(key)),
     list: async (start) =>
@@ -33,14 +40,7 @@ function recentAt(store: Store, prefix: string): AdapterHost["recent"] {
         const value = unexpired(stored);
         return value === null ? [] : [{ key, value }];
       }),
-    async set(key, value, keepMs) {
-      await memory.set(key, `${stamp(keepMs)} ${value}`);
-      if (store.clock.now() < pruneAt) return;
-      pruneAt = store.clock.now() + DAY;
-      await store.write((tx) =>
-        tx.db.deleteFrom("settings").where("key", "like", `${prefix}%`).where("value", "<", stamp()).execute(),
-      );
-    },
+    set: (key, value, keepMs) => memory.set(key, `${iso(store.clock.now() + keepMs)} ${value}`),
   };
 }
 
@@ -96,7 +96,7 @@ export function adapterHost(
     overview: async (person) => (await chat()).overview(services, person),
     awaitedPlaces: async () => (await chat()).awaitedPlaces(services, platform),
     memory: memoryAt(store, `${platform}/`),
-    recent: recentAt(store, `${platform}/recent/`),
+    recent: recentOf(store, platform),
     seen: seenMessages(store),
     report: (problem) => void problems.set(platform, problem),
   };

@@ -8,6 +8,7 @@ import { memoryKey } from "../scheduler/definition.ts";
 import { readSetting, writeSetting } from "../store/settings.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { Tables } from "../store/tables.ts";
+import { expiredRecentValues } from "./adapter-host.ts";
 
 const DEFAULT_HISTORY_DAYS = 90;
 /** Longer than any platform goes on redelivering an event, or is caught up on. */
@@ -162,6 +163,7 @@ export async function* pruneHistory(store: Store, days: number): Pruning {
   yield* pruneOldest(store, "session_entries", { madeAt: "at", before });
   yield* pruneAutomations(store, before, now);
   yield* pruneWhere(store, "prompts", "id", sql`expires_at < ${now}`);
+  yield* pruneWhere(store, "settings", "key", expiredRecentValues(now));
   yield* pruneWhere(store, "processes", "id", sql`seen_at < ${before}`);
   yield* pruneWhere(store, "leases", "name", sql`held_until < ${now - DAY}`);
   yield* pruneWhere(store, "local_messages", "id", sql`changed_at < ${before}`);

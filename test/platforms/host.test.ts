@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { adapterHost } from "../../src/app/adapter-host.ts";
+import { pruneHistory } from "../../src/app/retention.ts";
 import { DAY } from "../../src/core/clock.ts";
 import { settingsUnder } from "../../src/store/settings.ts";
 import { startTelegram } from "../stand-ins/telegram.ts";
@@ -19,6 +20,7 @@ test.each(profiles)("on %s, an adapter's recent values expire and leave the stor
   expect(await recent.get("cursor:1")).toBeNull();
   expect(await recent.list("cursor:")).toEqual([{ key: "cursor:2", value: "long lived" }]);
   await recent.set("cursor:3", "new", DAY);
+  for await (const _ of pruneHistory(store, 90));
   const kept = (await settingsUnder(store.db, "discord/")).map(({ key }) => key);
   expect(kept).toEqual(["discord/recent/cursor:2", "discord/recent/cursor:3", "discord/since"]);
 });
