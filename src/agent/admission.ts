@@ -1,4 +1,5 @@
 import { isLocal, moduleOf } from "../adapters/platforms.ts";
+import { isListed } from "../core/access.ts";
 import { DAY, HOUR } from "../core/clock.ts";
 import { NotFound } from "../core/errors.ts";
 import { shortCode } from "../core/ids.ts";
@@ -28,7 +29,7 @@ export async function savePerson(tx: Tx, id: PersonId, set: Partial<PersonRow>):
 export async function isAdmitted({ config, store, platforms }: Services, person: PersonId): Promise<boolean> {
   const platform = platformOf(person);
   if (platform === null || isLocal(platform)) return person === OPERATOR;
-  if (config.allow.includes(person) || config.admins.includes(person)) return true;
+  if (isListed(config, person)) return true;
   if ((await personRecord(store.db, person))?.paired_at) return true;
   // Every reply in a busy server comes through here, so the platform is asked only if its answer can admit someone.
   if (!moduleOf(platform).hasMembers) return false;

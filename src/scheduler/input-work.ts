@@ -42,7 +42,7 @@ function commandWork(command: string, folder: string): Work {
   return { task: `run ${shorten(command, LONGEST_TASK)}`, workflow, args: { command }, plan: null };
 }
 
-async function readWorkflow(given: string | object, authoring: Authoring, folder?: string): Promise<Workflow> {
+export async function readWorkflow(given: string | object, authoring: Authoring, folder?: string): Promise<Workflow> {
   if (typeof given !== "string") {
     const parsed = (await import("../flows/workflow/form.ts")).workflowSchema.safeParse(given);
     if (parsed.success) return parsed.data;

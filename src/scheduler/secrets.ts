@@ -14,9 +14,9 @@ export interface AutomationSecrets {
 /** For the operator's eyes only. No view holds these. */
 export async function secretsOf({ config, store }: Services, automation: AutomationRow): Promise<AutomationSecrets> {
   const { trigger, target } = definitionOf(automation);
-  const url = `${await gatewayUrl(store, config)}/hooks/${automation.id}`;
-  return {
-    ...(trigger.kind === "webhook" ? { webhook: { url, secret: trigger.secret } } : {}),
-    ...(target.kind === "webhook" ? { signingSecret: signingSecret(await rootSecret(store), automation.id) } : {}),
-  };
+  const secrets: AutomationSecrets = {};
+  if (trigger.kind === "webhook")
+    secrets.webhook = { url: `${await gatewayUrl(store, config)}/hooks/${automation.id}`, secret: trigger.secret };
+  if (target.kind === "webhook") secrets.signingSecret = signingSecret(await rootSecret(store), automation.id);
+  return secrets;
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { approvePairing, pairings, revokePairing } from "../../agent/admission.ts";
+import { isListed } from "../../core/access.ts";
 import { say } from "../../core/message.ts";
 import { post } from "../../delivery/outbox.ts";
 import { type JsonFlag, print, table, warn } from "../output.ts";
@@ -45,7 +46,7 @@ export function register(program: Command): void {
       withApp(async ({ store, config }) => {
         await store.write((tx) => revokePairing(tx, person));
         print(flags, { person, paired: false }, () => [`${person} is no longer paired.`]);
-        if ([...config.allow, ...config.admins].includes(person)) {
+        if (isListed(config, person)) {
           warn(`${person} is still admitted. Take them out of REPRISE_ALLOW and REPRISE_ADMINS, and restart Reprise.`);
         }
       }),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { authoringFor } from "../../app/authoring.ts";
 import { workflowFiles } from "../../flows/workflow/library.ts";
-import { workFrom } from "../../scheduler/input-work.ts";
+import { readWorkflow } from "../../scheduler/input-work.ts";
 import { argument } from "./automation-shapes.ts";
 import { argumentsOf } from "./automation-views.ts";
 import { endpoint } from "./endpoint.ts";
@@ -19,9 +19,6 @@ export const workflowEndpoints = {
     summary: "The arguments that a workflow takes",
     input: z.object({ workflow: z.string().min(1).max(4096).describe("Its name, or a file's path.") }),
     output: z.array(argument),
-    async handle(app, input) {
-      const work = await workFrom(authoringFor(app), input, { target: { kind: "none" }, tz: "UTC" });
-      return work ? argumentsOf(work.workflow) : [];
-    },
+    handle: async (app, { workflow }) => argumentsOf(await readWorkflow(workflow, authoringFor(app))),
   }),
 };

@@ -3,15 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useApi } from "../../data.ts";
 import { Button } from "../../parts/button.tsx";
 import { Section } from "../../parts/page.tsx";
-
-function Value({ name, text }: { name: string; text: string }): ReactNode {
-  return (
-    <div>
-      <small>{name}</small>
-      <pre className="whole-value">{text}</pre>
-    </div>
-  );
-}
+import { Value } from "../../parts/value.tsx";
 
 /** What the other end of its webhooks has to be told. The secrets stay off a shared screen until they are asked for. */
 export function Webhooks({ id }: { id: string }): ReactNode {
@@ -27,9 +19,11 @@ export function Webhooks({ id }: { id: string }): ReactNode {
   return (
     <Section title="Webhooks" aside={toggle}>
       <div className="card padded stack tight">
-        {webhook && <Value name="POST to" text={webhook.url} />}
-        {webhook && <Value name="Sign each request with" text={veiled(webhook.secret)} />}
-        {signingSecret && <Value name="Its deliveries are signed with" text={veiled(signingSecret)} />}
+        {webhook && <Value className="whole-value" name="POST to" text={webhook.url} />}
+        {webhook && <Value className="whole-value" name="Sign each request with" text={veiled(webhook.secret)} />}
+        {signingSecret && (
+          <Value className="whole-value" name="Its deliveries are signed with" text={veiled(signingSecret)} />
+        )}
       </div>
     </Section>
   );

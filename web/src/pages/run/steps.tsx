@@ -4,6 +4,7 @@ import type { Output } from "../../api.ts";
 import { useApi } from "../../data.ts";
 import { Loaded, Notice } from "../../parts/states.tsx";
 import { type Look, Sign } from "../../parts/status.tsx";
+import { Value } from "../../parts/value.tsx";
 import { duration } from "../../words.ts";
 import type { Run } from "../runs.tsx";
 
@@ -23,17 +24,6 @@ function lookOf({ status }: Step, run: Run): Look {
   if (status !== "running") return LOOKS[status];
   if (run.endedAt) return ["Stopped", "plain", Ban];
   return run.outcome === "approval" || run.outcome === "unknown" ? ["Waiting", "wary", Hand] : LOOKS.running;
-}
-
-function Value({ name, text }: { name: string; text: string | null }): ReactNode {
-  return (
-    text && (
-      <div>
-        <small>{name}</small>
-        <pre>{text}</pre>
-      </div>
-    )
-  );
 }
 
 function Records({ run, step }: { run: Run; step: Step }): ReactNode {
