@@ -1,4 +1,4 @@
-import { createHmac } from "node:crypto";
+import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
 import { HOUR, SECOND } from "../../src/core/clock.ts";
 import { say } from "../../src/core/message.ts";
@@ -23,9 +23,10 @@ describe.each(profiles)("the outbox on %s", (profile) => {
     await s.advance(SECOND);
 
     const [{ headers, body, path }] = hook.received;
-    const key = Buffer.from((await secretsOf(s.app, automation)).signingSecret.slice(6), "base64");
-    const signed = `${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`;
-    expect(headers["webhook-signature"]).toBe(`v1,${createHmac("sha256", key).update(signed).digest("base64")}`);
+    const reference = new Webhook((await secretsOf(s.app, automation)).signingSecret);
+    const now = s.clock.now();
+    expect(headers["webhook-timestamp"]).toBe(`${Math.floor(now / SECOND)}`);
+    expect(headers["webhook-signature"]).toBe(reference.sign(headers["webhook-id"], new Date(now), body));
     expect([path, headers.authorization]).toEqual(["/in?a=1", `Basic ${btoa("ana:p@ssw0rd-x")}`]);
     for (const table of ["automations", "automation_versions", "flows", "steps", "deliveries", "audit"] as const) {
       expect(JSON.stringify(await s.store.db.selectFrom(table).selectAll().execute())).not.toContain("ssw0rd");

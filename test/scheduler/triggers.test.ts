@@ -1,4 +1,5 @@
-import { createHmac } from "node:crypto";
+import { sign } from "@octokit/webhooks-methods";
+import { Webhook } from "standardwebhooks";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { pruneHistory } from "../../src/app/retention.ts";
 import { DAY, MINUTE } from "../../src/core/clock.ts";
@@ -20,20 +21,14 @@ async function hookRig(profile: Profile, more: object = {}) {
     const response = await fetch(`${http.url}/hooks/${path}`, { method: "POST", body, headers });
     return { status: response.status, ...((await response.json()) as object) } as { status: number; flowId?: string };
   }
-  function standard(body: string, messageId: string, at = s.clock.now()) {
-    const timestamp = `${Math.floor(at / 1000)}`;
-    const mac = createHmac("sha256", Buffer.from(SECRET.slice(6), "base64")).update(
-      `${messageId}.${timestamp}.${body}`,
-    );
-    return {
-      "webhook-id": messageId,
-      "webhook-timestamp": timestamp,
-      "webhook-signature": `v1,old v1,${mac.digest("base64")}`,
-    };
-  }
-  const github = (body: string, delivery: string) => ({
+  const standard = (body: string, messageId: string, at = s.clock.now()) => ({
+    "webhook-id": messageId,
+    "webhook-timestamp": `${Math.floor(at / 1000)}`,
+    "webhook-signature": `v1,old ${new Webhook(SECRET).sign(messageId, new Date(at), body)}`,
+  });
+  const github = async (body: string, delivery: string) => ({
     "x-github-delivery": delivery,
-    "x-hub-signature-256": `sha256=${createHmac("sha256", SECRET).update(body).digest("hex")}`,
+    "x-hub-signature-256": await sign(SECRET, body),
   });
   return { ...s, id, post, standard, github };
 }
@@ -87,7 +82,7 @@ describe.each(profiles)("triggers on %s", (profile) => {
     const answers = [
       await s.post("a", {}),
       await s.post("b", s.standard("a", "m1")),
-      await s.post("b", s.github("a", "d1")),
+      await s.post("b", await s.github("a", "d1")),
       await s.post("a", s.standard("a", "m1", s.clock.now() - 6 * MINUTE)),
       await s.post("a", s.standard("a", "m1"), "a_none"),
     ];
@@ -99,11 +94,11 @@ describe.each(profiles)("triggers on %s", (profile) => {
 
   test("a GitHub event is not run again under a new delivery id, even once its run is pruned", async () => {
     const s = await hookRig(profile);
-    const { flowId } = await s.post("push", s.github("push", "d1"));
-    await s.post("later", s.github("later", "d2"));
+    const { flowId } = await s.post("push", await s.github("push", "d1"));
+    await s.post("later", await s.github("later", "d2"));
     await s.advance(3 * DAY);
     for await (const _ of pruneHistory(s.store, 1));
-    expect(await s.post("push", s.github("push", "d3"))).toEqual({ status: 202, flowId, duplicate: true });
+    expect(await s.post("push", await s.github("push", "d3"))).toEqual({ status: 202, flowId, duplicate: true });
     expect(await s.runs("hook")).toMatchObject([{ result: "later" }]);
   });
 });
