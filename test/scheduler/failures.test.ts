@@ -143,9 +143,9 @@ describe.each(profiles)("failures on %s", (profile) => {
 
   test("S16: after 15 hours without chat, one post arrives, marked late, and the rest are shown as unsent", async () => {
     const s = await slackScheduler(profile);
-    await s.add({ name: "status", every: "30m", say: "all well", to: s.to });
+    await s.add({ name: "status", every: "5m", say: "all well", to: s.to });
     await s.slack.down();
-    await s.advance(30 * MINUTE, 30);
+    await s.advance(5 * MINUTE, 180);
     await s.slack.up();
     await s.restartAt(s.clock.now() + 3 * MINUTE);
     await s.advance(MINUTE);
@@ -153,7 +153,7 @@ describe.each(profiles)("failures on %s", (profile) => {
     expect(s.texts()).toEqual([expect.stringMatching(/all well[\s\S]*Delivered late/)]);
     const runs = await s.runs("status");
     expect(runs.at(-1).delivery).toBe("delivered");
-    expect(runs).toHaveLength(30);
+    expect(runs).toHaveLength(180);
     for (const run of runs.slice(0, -1)) expect(run.deliveryReason).toMatch(/^Left unsent/);
     expect((await s.view("status")).failures).toBe(0);
   });
