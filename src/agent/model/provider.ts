@@ -26,8 +26,8 @@ export function defaultModel(env: NodeJS.ProcessEnv): string | undefined {
   return env.REPRISE_MODEL?.trim() || undefined;
 }
 
-function providerOf(name: string | undefined): Provider | undefined {
-  const prefix = /^(\w+)\/./.exec(name ?? "")?.[1]?.toLowerCase() ?? "";
+export function providerOf(name: string | undefined): Provider | undefined {
+  const prefix = /^\s*(\w+)\/./.exec(name ?? "")?.[1]?.toLowerCase() ?? "";
   return Object.hasOwn(PROVIDERS, prefix) ? (prefix as Provider) : undefined;
 }
 

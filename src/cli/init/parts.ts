@@ -2,6 +2,7 @@ import type { AdapterHost, PlatformModule } from "../../adapters/adapter.ts";
 import { discordModule } from "../../adapters/discord/module.ts";
 import { slackModule } from "../../adapters/slack/module.ts";
 import { telegramModule } from "../../adapters/telegram/module.ts";
+import { providerOf } from "../../agent/model/provider.ts";
 import { systemClock } from "../../core/clock.ts";
 import type { Finding } from "../../core/finding.ts";
 import { silentLog } from "../../core/log.ts";
@@ -85,8 +86,6 @@ const telegram: Part = {
   check: (env) => checkPlatform(telegramModule, env),
   next: async () => [PAIRING],
 };
-
-const providerOf = (model = ""): string | undefined => model.trim().split("/")[0]?.toLowerCase();
 
 const model: Part = {
   name: "Model",
