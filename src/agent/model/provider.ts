@@ -48,16 +48,19 @@ export function chooseModel(env: NodeJS.ProcessEnv, wanted?: string): ModelChoic
   const usual = defaultModel(env);
   const written = wanted?.trim() || usual;
   if (!written) throw new UserError(`This needs a model, and none is set; set REPRISE_MODEL, ${EXAMPLE}.`);
-  const provider = providerOf(written) ?? providerOf(usual);
+  const namedProvider = providerOf(written);
+  const usualProvider = providerOf(usual);
+  const provider = namedProvider ?? usualProvider;
   if (!provider) throw new UserError(`"${written}" names no provider that I know; write a model ${EXAMPLE}.`);
-  const id = providerOf(written) ? written.slice(written.indexOf("/") + 1) : written;
+  const id = namedProvider ? written.slice(written.indexOf("/") + 1) : written;
 
   const defaults = PROVIDERS[provider];
+  const isUsual = provider === (usualProvider ?? provider);
   // The address is the usual provider's, and another provider's key must not be sent to it.
-  const given = provider === (providerOf(usual) ?? provider) ? env.REPRISE_MODEL_URL?.trim() : undefined;
+  const given = isUsual ? env.REPRISE_MODEL_URL?.trim() : undefined;
   const url = given ? baseUrl(provider, given) : defaults.url;
   if (!url) throw new UserError("A compatible/ model needs its server's address; set REPRISE_MODEL_URL.");
-  const ownsKey = defaults.needsKey || provider === (providerOf(usual) ?? provider);
+  const ownsKey = defaults.needsKey || isUsual;
   const key = (ownsKey && env[defaults.key]?.trim()) || undefined;
   if (!key && defaults.needsKey) throw new UserError(`The model ${provider}/${id} needs a key; set ${defaults.key}.`);
   return { name: `${provider}/${id}`, provider, id, url, key, keyVariable: defaults.key };
