@@ -1,4 +1,4 @@
-import { createHmac } from "node:crypto";
+import { sign } from "@octokit/webhooks-methods";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { localChannel } from "../../src/adapters/local/adapter.ts";
@@ -134,7 +134,7 @@ browserTest("a webhook made here starts runs with the secret shown, and can beco
   expect(await barriers(page)).toEqual([]);
   const [url, secret] = await page.locator(".whole-value").allTextContents();
   const body = "v2 is out";
-  const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+  const signature = await sign(secret, body);
   const headers = { "x-hub-signature-256": signature, "x-github-delivery": "1" };
   expect((await fetch(url, { method: "POST", headers, body })).status).toBe(202);
   await shows(page.getByRole("table"), "Delivered");
